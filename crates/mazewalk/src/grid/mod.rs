@@ -1,0 +1,16 @@
+//! Positions, shapes, cell values and the bit plane of open cells.
+
+mod board;
+mod cells;
+mod plane;
+mod pos;
+mod symbol;
+mod values;
+
+pub(crate) use board::Board;
+pub(crate) use cells::{Cells, Census, Tally, TwoTone};
+pub(crate) use plane::Plane;
+pub(crate) use pos::{Cell, Delta, MAX_CELLS, Notation, SIDES, Side};
+pub use pos::{Pos, Shape};
+pub(crate) use symbol::{Script, Symbol};
+pub(crate) use values::Values;

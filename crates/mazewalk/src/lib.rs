@@ -1,0 +1,36 @@
+//! Reads a grid maze in whatever form it comes, and finds, lists, counts or checks its routes.
+//!
+//! ```
+//! use mazewalk::{Limits, Maze, Options, Source};
+//!
+//! let source = Source::bytes("char map[] = \"S.##.##.T\";");
+//! let maze = Maze::load(&source, &Options::new().with("keys", "UDLR")?)?;
+//! let route = maze.solve(&Limits::default())?.expect("there is a route");
+//! assert_eq!(route.moves(), "RDDR");
+//! println!("read as: {}", maze.reading());
+//! # Ok::<(), mazewalk::Error>(())
+//! ```
+//!
+//! Whatever the [`Options`] leave open is guessed, and the [`Reading`] shows every guess. For a rule that no option
+//! covers, implement [`Puzzle`] and use the functions in [`search`].
+
+mod error;
+mod grid;
+mod guess;
+mod limits;
+mod maze;
+mod options;
+mod read;
+mod rules;
+pub mod search;
+mod write;
+
+pub use error::{Error, Result};
+pub use grid::{Pos, Shape};
+pub use guess::{Choice, Reading};
+pub use limits::{Limits, Progress};
+pub use maze::{Maze, Route, Routes, Step, Verdict};
+pub use options::{OptionInfo, Options};
+pub use read::Source;
+pub use rules::{Puzzle, Referee};
+pub use search::{Count, Selection};

@@ -1,0 +1,183 @@
+//! The one entry point: load a maze, then ask it questions.
+
+mod check;
+mod route;
+mod routes;
+mod show;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use check::{Step, Verdict};
+pub use route::Route;
+pub use routes::Routes;
+
+use crate::error::{Result, counted, refuse};
+use crate::grid::{Board, Cell, Pos, Shape};
+use crate::guess::{self, Interpretation, Reading};
+use crate::limits::{Limits, Meter};
+use crate::options::Options;
+use crate::read::{self, Source};
+use crate::rules::{Game, Puzzle};
+use crate::search::{self, Count, Selection};
+use crate::write::Style;
+
+/// A map with its ends, keys and rules, ready to be searched. Cheap to clone.
+#[derive(Clone)]
+pub struct Maze(Arc<Parts>);
+
+struct Parts {
+    game: Game,
+    reading: Reading,
+    style: Style,
+}
+
+impl fmt::Debug for Maze {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Maze").field("shape", &self.shape()).field("reading", self.reading()).finish_non_exhaustive()
+    }
+}
+
+impl Maze {
+    /// Reads the one maze in `source`, and guesses whatever `options` leave open.
+    ///
+    /// # Errors
+    /// If the input or an option is wrong, or the input holds several mazes.
+    pub fn load(source: &Source, options: &Options) -> Result<Self> {
+        match <[Self; 1]>::try_from(Self::load_all(source, options)?) {
+            Ok([maze]) => Ok(maze),
+            Err(all) => refuse!("the input holds {} mazes, where one was expected; load them all", all.len()),
+        }
+    }
+
+    /// Reads every maze in `source`: one, or several where a judge's layout repeats.
+    ///
+    /// # Errors
+    /// If the input or an option is wrong.
+    pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Self>> {
+        let limits = options.limits();
+        let cases = read::read(&source.content()?, options, &limits)?;
+        guess::interpret(&cases, options, &limits)?.into_iter().map(Self::new).collect()
+    }
+
+    fn new(Interpretation { board, mut reading, options }: Interpretation) -> Result<Self> {
+        let game = Game::new(board, &options.rules)?;
+        let style = Style::new(&options.output, &game)?;
+        reading.warnings.extend(style.lost_braces());
+        Ok(Self(Arc::new(Parts { game, reading, style })))
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.0.game
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        self.game().board()
+    }
+
+    /// How the input was read, and any doubts about that.
+    pub fn reading(&self) -> &Reading {
+        &self.0.reading
+    }
+
+    /// The size of the map.
+    pub fn shape(&self) -> Shape {
+        self.board().shape
+    }
+
+    /// The value in a cell, which for text is the character's code; `None` off the board.
+    pub fn value(&self, pos: Pos) -> Option<i64> {
+        self.shape().contains(pos).then(|| self.board().value(pos))
+    }
+
+    /// Whether `pos` is on the board and not a wall.
+    pub fn is_open(&self, pos: Pos) -> bool {
+        self.shape().contains(pos) && self.board().open.get(pos)
+    }
+
+    /// The start; with levels, that of the first.
+    pub fn start(&self) -> Pos {
+        self.shape().pos(self.board().starts[0])
+    }
+
+    /// The goal cells in reading order; none with `--goal any`.
+    pub fn goals(&self) -> impl Iterator<Item = Pos> + '_ {
+        self.board().goals.iter().map(|&cell: &Cell| self.shape().pos(cell))
+    }
+
+    /// The keys, in the order in which their moves are tried.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.game().moves().iter().map(|mv| &mv.key[..])
+    }
+
+    /// A position as options take it, which depends on `--base` and `--xy`.
+    pub fn name(&self, pos: Pos) -> String {
+        self.board().name(pos)
+    }
+
+    /// The cheapest route; among equals, the first in move order.
+    ///
+    /// # Errors
+    /// If the limits are reached.
+    pub fn solve(&self, limits: &Limits) -> Result<Option<Route>> {
+        search::game::shortest(self.game(), &mut Meter::new(limits))?.map(|best| Route::best(self, best)).transpose()
+    }
+
+    /// The dearest route; among equals, the first in move order.
+    ///
+    /// # Errors
+    /// If the limits are reached.
+    pub fn longest(&self, limits: &Limits) -> Result<Option<Route>> {
+        search::game::longest(self.game(), &mut Meter::new(limits))?.map(|best| Route::best(self, best)).transpose()
+    }
+
+    /// Routes one at a time, in the order in which a depth-first search finds them.
+    ///
+    /// # Errors
+    /// If the limits are reached; an error while listing is the iterator's last item.
+    pub fn routes(&self, selection: Selection, limits: &Limits) -> Result<Routes> {
+        Routes::new(self, selection, limits)
+    }
+
+    /// The exact number of routes.
+    ///
+    /// # Errors
+    /// If the limits are reached.
+    pub fn count(&self, selection: Selection, limits: &Limits) -> Result<Count> {
+        search::game::count(self.game(), selection, &mut Meter::new(limits)).map(Count)
+    }
+
+    /// Replays typed keys under all the rules.
+    ///
+    /// # Errors
+    /// If the text holds an unknown key.
+    pub fn check(&self, keys: &str) -> Result<Verdict> {
+        check::check(self, keys)
+    }
+
+    /// Says why there is no route: how many cells the start reaches, and which of them is nearest the goal.
+    ///
+    /// # Errors
+    /// If the limits are reached.
+    pub fn explain(&self, limits: &Limits) -> Result<String> {
+        let (board, reached) = (self.board(), search::game::reach(self.game(), &mut Meter::new(limits))?);
+        let mut text = format!("the start {} reaches {}", self.name(self.start()), counted(reached.count(), "cell"));
+        let farthest =
+            reached.extremes(0..board.shape.layers).map_or(0, |[_, last]| board.level(board.shape.cell(last)));
+        let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest);
+        let reached_goal = goals.filter(|&goal| reached.get(goal)).next();
+        // Each goal costs a pass over the map, so among very many only the first few are measured.
+        let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest).take(16);
+        let pairs = goals.filter_map(|goal| Some((reached.nearest(goal)?, goal)));
+        match (reached_goal, pairs.min_by_key(|(near, goal)| near.distance(*goal))) {
+            (Some(goal), _) => {
+                text += &format!(", the goal {} among them, but no route meets the rules", self.name(goal))
+            }
+            (None, Some((near, goal))) => {
+                text += &format!("; the nearest to the goal {} is {}", self.name(goal), self.name(near));
+            }
+            (None, None) => text += ", but no route meets the rules",
+        }
+        Ok(text)
+    }
+}

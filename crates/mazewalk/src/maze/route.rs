@@ -1,0 +1,132 @@
+//! One answer, and the ways to write it.
+
+use std::fmt;
+
+use serde_json::json;
+
+use super::Maze;
+use crate::error::Result;
+use crate::grid::Pos;
+use crate::search::{self, Best};
+use crate::write::{Style, Subject};
+
+/// A route through a [`Maze`]. It prints as the `format` option says, which by default is its keys.
+#[derive(Clone)]
+pub struct Route {
+    maze: Maze,
+    moves: Vec<u8>,
+    cost: f64,
+    number: u64,
+    unique: Option<bool>,
+}
+
+impl Route {
+    pub(super) fn new(maze: &Maze, moves: Vec<u8>, number: u64) -> Result<Self> {
+        Ok(Self { cost: cost(maze, &moves)?, maze: maze.clone(), moves, number, unique: None })
+    }
+
+    pub(super) fn best(maze: &Maze, best: Best) -> Result<Self> {
+        Ok(Self { unique: best.unique, ..Self::new(maze, best.moves, 1)? })
+    }
+
+    pub(crate) fn subject(&self) -> Subject<'_> {
+        Subject { game: self.maze.game(), moves: &self.moves, number: self.number, cost: self.cost }
+    }
+
+    /// The maze that it goes through.
+    pub fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
+    /// The keys, with the `join` option's text between them.
+    pub fn moves(&self) -> String {
+        text(self.maze.0.style.keys(self.subject()))
+    }
+
+    /// The number of moves.
+    pub fn steps(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The cost, which is the number of moves unless a rule sets costs.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// The start, and the cell after each move. With levels, each goal is followed by the next start.
+    pub fn cells(&self) -> Vec<Pos> {
+        self.subject().cells().collect()
+    }
+
+    /// For a route from [`Maze::solve`], whether it is the only cheapest one. `None` where that was not settled.
+    pub fn is_unique(&self) -> Option<bool> {
+        self.unique
+    }
+
+    /// For a route from [`Maze::solve`]: what to tell someone who is about to hash it, unless it is the only one.
+    pub fn tie_warning(&self) -> Option<&'static str> {
+        match self.unique {
+            Some(true) => None,
+            Some(false) => Some(
+                "this is not the only shortest route, and a hashed flag depends on which is taken; \
+                 'all --shortest' lists them, and --order changes which comes first",
+            ),
+            None => Some("there may be other shortest routes; 'all --shortest' looks for them"),
+        }
+    }
+
+    /// The route in a template such as `flag{{md5}}`.
+    ///
+    /// # Errors
+    /// If the template has an unknown field.
+    pub fn format(&self, template: &str) -> Result<String> {
+        let mut out = Vec::new();
+        self.maze.0.style.write(&Style::template(template, self.maze.game())?, self.subject(), &mut out)?;
+        Ok(text(out))
+    }
+
+    /// One line of JSON with `moves`, `steps`, `cost`, `cells`, `text` (as the `format` option says), `unique` and
+    /// `reading`.
+    pub fn to_json(&self) -> String {
+        let board = self.maze.board();
+        let cells: Vec<Vec<i64>> = self.subject().cells().map(|pos| board.notation.numbers(pos, board.shape)).collect();
+        let cost =
+            if self.cost.fract() == 0.0 && self.cost < 1e18 { json!(self.cost as u64) } else { json!(self.cost) };
+        let object = json!({
+            "moves": self.moves(),
+            "steps": self.steps(),
+            "cost": cost,
+            "cells": cells,
+            "text": self.to_string(),
+            "unique": self.unique,
+            "reading": self.maze.reading().json(),
+        });
+        object.to_string()
+    }
+}
+
+pub(super) fn cost(maze: &Maze, moves: &[u8]) -> Result<f64> {
+    if !maze.game().is_priced() {
+        return Ok(moves.len() as f64);
+    }
+    search::replay(maze.game(), moves, |_| {}).map(search::approximate)
+}
+
+/// What a style wrote, which is always UTF-8.
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (style, mut out) = (&self.maze.0.style, Vec::new());
+        style.write(&style.line, self.subject(), &mut out).map_err(|_| fmt::Error)?;
+        f.write_str(&text(out))
+    }
+}
+
+impl fmt::Debug for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Route").field("moves", &self.moves()).field("cost", &self.cost).finish_non_exhaustive()
+    }
+}

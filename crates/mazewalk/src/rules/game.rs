@@ -1,0 +1,217 @@
+//! A board with its moves and rules: the built-in [`Puzzle`].
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::rule::{Hop, Rule, Setup, TrailRule};
+use super::state::{Memory, State};
+use super::trail::TrailReferee;
+use super::{Move, Puzzle, RULES, Referee, combine, edge, moves};
+use crate::error::Result;
+use crate::grid::{Board, Cell, Delta, Pos};
+use crate::options::{Edge, RuleOptions};
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Game(Arc<Parts>);
+
+struct Parts {
+    board: Board,
+    options: RuleOptions,
+    moves: Vec<Move>,
+    rules: Vec<Box<dyn Rule>>,
+    remembers: bool,
+    priced: bool,
+}
+
+/// A legal move's outcome.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Landing {
+    pub state: State,
+    /// Where the move stopped. The state is elsewhere only when this finishes a level.
+    pub cell: Cell,
+    pub cost: f64,
+}
+
+/// Why a move is illegal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Refusal {
+    /// The cell tried, which may be off the board.
+    pub place: Delta,
+    pub reason: &'static str,
+}
+
+const OFF_BOARD: &str = "that is off the board";
+pub(super) const WALL: &str = "that is a wall";
+
+impl Game {
+    pub fn new(board: Board, options: &RuleOptions) -> Result<Self> {
+        combine::refuse_meaningless(options, &board)?;
+        let moves = moves::list(options, &board)?;
+        let mut setup = Setup { options, board: &board, memory: Memory::default() };
+        let rules: Vec<_> = RULES.iter().filter_map(|build| build(&mut setup).transpose()).collect::<Result<_>>()?;
+        let (remembers, priced) = (!setup.memory.is_empty(), rules.iter().any(|rule| rule.sets_costs()));
+        Ok(Self(Arc::new(Parts { board, options: options.clone(), moves, rules, remembers, priced })))
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.0.board
+    }
+
+    pub fn options(&self) -> &RuleOptions {
+        &self.0.options
+    }
+
+    /// Whether a move can cost other than 1.
+    pub fn is_priced(&self) -> bool {
+        self.0.priced
+    }
+
+    /// Whether a move passes no cell but the one that it ends in.
+    pub fn moves_one_cell(&self) -> bool {
+        super::moves_one_cell(self.options(), self.board())
+    }
+
+    pub(super) fn trail_rules(&self) -> impl Iterator<Item = &dyn TrailRule> {
+        self.0.rules.iter().filter_map(|rule| rule.on_trail())
+    }
+
+    /// The state of a walker who has just been put on `cell`.
+    pub fn placed(&self, cell: Cell) -> State {
+        let mut state = State::at(cell);
+        self.0.rules.iter().for_each(|rule| rule.begin(&mut state));
+        self.0.rules.iter().for_each(|rule| rule.arrive(self.board(), &mut state));
+        state
+    }
+
+    /// Why this level cannot be finished in `state`, as far as the state tells.
+    pub fn unmet(&self, state: State) -> Option<&'static str> {
+        if !self.board().goals.is_empty() && !self.board().is_goal(state.cell()) {
+            return Some("that is not the goal");
+        }
+        self.0.rules.iter().find_map(|rule| rule.unmet(state))
+    }
+
+    /// Makes one move, and tells `pass` of each cell on the way.
+    pub fn advance(&self, from: State, mv: &Move, pass: &mut impl FnMut(Cell)) -> Result<Landing, Refusal> {
+        let (board, options) = (self.board(), self.options());
+        let (mut state, mut breached) = (from, false);
+        self.hop(&mut state, mv.delta, &mut breached, pass)?;
+        for _ in 1..options.pace.unwrap_or(1) {
+            self.hop(&mut state, mv.delta, &mut breached, pass)?;
+        }
+        // A slide that comes round to a cell again will never stop. Looking back only at powers of two finds that.
+        let (mut hops, mut passed) = (1_usize, state.cell());
+        while options.slide && !(options.catch && board.is_goal(state.cell())) {
+            match self.hop(&mut state, mv.delta, &mut breached, pass) {
+                Err(refusal) if refusal.reason == OFF_BOARD && options.edge == Edge::Lose => {
+                    return Err(Refusal { reason: "the slide runs off the board (--edge lose)", ..refusal });
+                }
+                Err(_) => break,
+                Ok(()) if state.cell() == passed => {
+                    return Err(Refusal { place: board.shape.pos(passed).into(), reason: "the slide never stops" });
+                }
+                Ok(()) => hops += 1,
+            }
+            if hops.is_power_of_two() {
+                passed = state.cell();
+            }
+        }
+        let mut cost = 1.0;
+        self.0.rules.iter().for_each(|rule| rule.settle(board, mv.delta, &mut state, &mut cost));
+        Ok(Landing { cell: state.cell(), state: self.next_level(state, pass), cost })
+    }
+
+    /// Moves on to the next level's start for as long as `state` finishes a level that is not the last.
+    fn next_level(&self, mut state: State, pass: &mut impl FnMut(Cell)) -> State {
+        while self.board().levels
+            && let Some(&start) = self.board().starts.get(self.board().level(state.cell()) + 1)
+            && self.unmet(state).is_none()
+        {
+            state = self.placed(start);
+            pass(start);
+        }
+        state
+    }
+
+    /// Steps to the next cell. A refusal leaves the state as it was.
+    #[inline]
+    fn hop(
+        &self,
+        state: &mut State,
+        delta: Delta,
+        breached: &mut bool,
+        pass: &mut impl FnMut(Cell),
+    ) -> Result<(), Refusal> {
+        let (board, rules) = (self.board(), &self.0.rules);
+        let from = board.shape.pos(state.cell());
+        let Some(to) = edge::neighbour(board, self.options().edge, from, delta) else {
+            return Err(Refusal { place: delta.beyond(from), reason: OFF_BOARD });
+        };
+        let refusal = |reason| Refusal { place: to.into(), reason };
+        let (hop, mut next) = (Hop { state: *state, delta, to: board.shape.cell(to) }, *state);
+        let fenced = board.exits.is_some() && delta.side().is_some_and(|side| board.bars(state.cell(), side));
+        if fenced || !board.open.get(to) {
+            *breached = *breached || rules.iter().any(|rule| rule.breach(&mut next));
+            if !*breached {
+                return Err(refusal(if fenced { "a wall stands in between" } else { WALL }));
+            }
+        }
+        rules.iter().try_for_each(|rule| rule.admit(board, &hop)).map_err(refusal)?;
+        for cell in [hop.to].into_iter().chain(rules.iter().find_map(|rule| rule.redirect(hop.to))) {
+            next.move_to(cell);
+            rules.iter().for_each(|rule| rule.arrive(board, &mut next));
+            pass(cell);
+        }
+        *state = next;
+        Ok(())
+    }
+
+    /// Where a state is.
+    pub fn pos(&self, state: State) -> Pos {
+        self.board().shape.pos(state.cell())
+    }
+
+    /// The outcome of each of these moves from the start, up to the first illegal one.
+    pub fn landings<'a>(&'a self, moves: &'a [u8]) -> impl Iterator<Item = Landing> + 'a {
+        moves.iter().scan(self.start(), |state, &mv| {
+            let landing = self.advance(*state, &self.0.moves[usize::from(mv)], &mut |_| {}).ok()?;
+            *state = landing.state;
+            Some(landing)
+        })
+    }
+}
+
+impl Puzzle for Game {
+    type State = State;
+    type Move = Move;
+
+    fn start(&self) -> State {
+        self.next_level(self.placed(self.board().starts[0]), &mut |_| {})
+    }
+
+    fn moves(&self) -> &[Move] {
+        &self.0.moves
+    }
+
+    fn step(&self, from: &State, mv: &Move) -> Option<State> {
+        self.advance(*from, mv, &mut |_| {}).ok().map(|landing| landing.state)
+    }
+
+    fn is_goal(&self, state: &State) -> bool {
+        self.unmet(*state).is_none()
+    }
+
+    fn cost(&self, from: &State, mv: &Move, _: &State) -> f64 {
+        if self.0.priced { self.advance(*from, mv, &mut |_| {}).map_or(1.0, |landing| landing.cost) } else { 1.0 }
+    }
+
+    fn lengths(&self) -> RangeInclusive<usize> {
+        let ranges = self.0.rules.iter().map(|rule| rule.lengths());
+        ranges.fold(0..=usize::MAX, |all, one| *all.start().max(one.start())..=*all.end().min(one.end()))
+    }
+
+    fn referee(&self) -> Option<Box<dyn Referee<State, Move>>> {
+        self.trail_rules().next().map(|_| Box::new(TrailReferee::new(self.clone())) as _)
+    }
+}

@@ -1,0 +1,31 @@
+//! The [`Puzzle`] trait, and the built-in rules: one file each, listed in [`RULES`].
+
+mod combine;
+mod edge;
+mod game;
+mod moves;
+mod puzzle;
+mod rule;
+mod state;
+mod trail;
+
+pub(crate) use game::{Game, Refusal};
+pub(crate) use moves::{MAX_MOVES, Move, spell};
+pub use puzzle::{Puzzle, Referee};
+use rule::{Rule, Setup};
+pub(crate) use state::State;
+
+use crate::error::Result;
+use crate::grid::Board;
+use crate::options::RuleOptions;
+
+/// A rule, or `None` if the options do not ask for it.
+type Built = Result<Option<Box<dyn Rule>>>;
+
+/// Every rule. Those that multiply a cost come before those that add to it.
+const RULES: &[fn(&mut Setup) -> Built] = &[];
+
+/// Whether a move passes no cell but the one that it ends in.
+fn moves_one_cell(options: &RuleOptions, board: &Board) -> bool {
+    !options.slide && options.pace.unwrap_or(1) == 1 && options.portals.is_empty() && !board.levels
+}

@@ -1,0 +1,85 @@
+//! What one built-in rule can do. Every hook has a default that does nothing.
+
+use std::ops::RangeInclusive;
+
+use super::state::{Memory, State};
+use super::trail::Trail;
+use crate::grid::{Board, Cell, Delta};
+use crate::options::RuleOptions;
+
+/// What a rule is built from.
+pub(super) struct Setup<'a> {
+    pub options: &'a RuleOptions,
+    pub board: &'a Board,
+    pub memory: Memory,
+}
+
+/// One step from a cell to the next. A move is one hop, or several with `--pace` or `--slide`.
+pub(super) struct Hop {
+    /// The state before the hop.
+    pub state: State,
+    pub delta: Delta,
+    pub to: Cell,
+}
+
+pub(super) trait Rule: Send + Sync {
+    /// Sets what is remembered at the start of a level.
+    fn begin(&self, _state: &mut State) {}
+
+    /// Gives the reason if the hop may not be made.
+    fn admit(&self, _board: &Board, _hop: &Hop) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    /// Lets a move through a wall, and takes the price from `state`.
+    fn breach(&self, _state: &mut State) -> bool {
+        false
+    }
+
+    /// Where a walker who enters `cell` is sent on to.
+    fn redirect(&self, _cell: Cell) -> Option<Cell> {
+        None
+    }
+
+    /// Notes that the walker has come to the cell in `state`.
+    fn arrive(&self, _board: &Board, _state: &mut State) {}
+
+    /// Ends a move by `delta` that landed in `state`, and may change its cost.
+    fn settle(&self, _board: &Board, _delta: Delta, _state: &mut State, _cost: &mut f64) {}
+
+    /// Whether [`Self::settle`] ever changes a cost.
+    fn sets_costs(&self) -> bool {
+        false
+    }
+
+    /// What is still to be done before a route may finish in this state.
+    fn unmet(&self, _state: State) -> Option<&'static str> {
+        None
+    }
+
+    /// How many moves a route may have.
+    fn lengths(&self) -> RangeInclusive<usize> {
+        0..=usize::MAX
+    }
+
+    /// The part of the rule that looks at the whole route, if it has one.
+    fn on_trail(&self) -> Option<&dyn TrailRule> {
+        None
+    }
+}
+
+/// A rule about the route as a whole.
+pub(super) trait TrailRule {
+    /// Gives the reason if the last move on the trail breaks the rule.
+    fn judge(&self, board: &Board, trail: &Trail) -> Result<(), &'static str>;
+
+    /// Gives the reason if the route may not end as it stands, although every wanted cell has been passed.
+    fn finish(&self, _board: &Board, _trail: &Trail) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    /// The cells that a route must pass, and what to say when it has not.
+    fn wanted(&self) -> (&[Cell], &'static str) {
+        (&[], "")
+    }
+}

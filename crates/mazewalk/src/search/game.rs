@@ -1,0 +1,45 @@
+//! Chooses the search for a built-in game. Every choice gives the same answer as the general search.
+
+use num_bigint::BigUint;
+
+use super::listing::{self, Listing};
+use super::space::{Explorer, Space};
+use super::{Best, Lister, Selection, best};
+use crate::error::Result;
+use crate::grid::Plane;
+use crate::limits::{Meter, Progress};
+use crate::rules::{Game, Puzzle};
+
+pub(crate) fn shortest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
+    if game.is_priced() || *game.lengths().start() > 0 || game.referee().is_some() {
+        return best::shortest(game, meter);
+    }
+    // Where every move costs the same, a limit on moves leaves either all of the shortest routes or none.
+    Ok(best::first_cheapest(game, meter)?.filter(|best| game.lengths().contains(&best.moves.len())))
+}
+
+pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
+    best::longest(game, meter)
+}
+
+pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Box<dyn Lister + Send>> {
+    Ok(Box::new(Listing::new(game.clone(), selection, meter)?))
+}
+
+pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Result<BigUint> {
+    listing::count(game, selection, meter)
+}
+
+/// The cells in which a walker from the start can come to rest.
+pub(crate) fn reach(game: &Game, meter: &mut Meter) -> Result<Plane> {
+    let (mut explorer, mut reached, mut node) = (Explorer::new(game)?, Plane::empty(game.board().shape), 0);
+    while let Some(&state) = explorer.states.get(node as usize) {
+        reached.set(game.pos(state), true);
+        (0..explorer.slots(node)).for_each(|slot| _ = explorer.follow(node, slot));
+        node += 1;
+        if meter.due(4) {
+            meter.check(Progress::new(explorer.states.len(), "states reached"), explorer.bytes())?;
+        }
+    }
+    Ok(reached)
+}

@@ -1,0 +1,229 @@
+//! What each field of `--format` says about a route.
+
+use std::io::Write;
+
+use base64::Engine;
+use sha2::Digest;
+
+use super::template::{Piece, Template};
+use crate::error::{Result, excerpt, refuse};
+use crate::grid::{Board, Pos};
+use crate::options::OutputOptions;
+use crate::rules::{Game, Puzzle};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Moves,
+    Steps,
+    Cost,
+    Number,
+    Cells,
+    Entered,
+    Runs,
+    Turns,
+    Start,
+    Goal,
+    Base64,
+    /// In hex digits; capitals if true.
+    Hex(Digested, bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Digested {
+    Plain,
+    Md5,
+    Sha1,
+    Sha256,
+}
+
+const FIELDS: [(&str, Field); 19] = [
+    ("moves", Field::Moves),
+    ("steps", Field::Steps),
+    ("cost", Field::Cost),
+    ("n", Field::Number),
+    ("cells", Field::Cells),
+    ("entered", Field::Entered),
+    ("runs", Field::Runs),
+    ("turns", Field::Turns),
+    ("start", Field::Start),
+    ("goal", Field::Goal),
+    ("md5", Field::Hex(Digested::Md5, false)),
+    ("sha1", Field::Hex(Digested::Sha1, false)),
+    ("sha256", Field::Hex(Digested::Sha256, false)),
+    ("hex", Field::Hex(Digested::Plain, false)),
+    ("base64", Field::Base64),
+    ("MD5", Field::Hex(Digested::Md5, true)),
+    ("SHA1", Field::Hex(Digested::Sha1, true)),
+    ("SHA256", Field::Hex(Digested::Sha256, true)),
+    ("HEX", Field::Hex(Digested::Plain, true)),
+];
+
+type Axis = fn(Pos) -> usize;
+
+const AXES: [(&str, Axis); 3] = [("row", |pos| pos.row), ("col", |pos| pos.col), ("layer", |pos| pos.layer)];
+
+/// A route to write about.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub game: &'a Game,
+    pub moves: &'a [u8],
+    /// Its place in a listing, from 1.
+    pub number: u64,
+    /// Known only where a field needs it.
+    pub cost: f64,
+}
+
+impl Subject<'_> {
+    /// Where the walker stands at the start and after each move. The end of a level is followed by the next start.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> + '_ {
+        let stops = self.game.landings(self.moves).flat_map(|landing| {
+            [landing.cell].into_iter().chain(Some(landing.state.cell()).filter(|&next| next != landing.cell))
+        });
+        [self.game.start().cell()].into_iter().chain(stops).map(|cell| self.game.board().shape.pos(cell))
+    }
+
+    fn key(&self, mv: u8) -> &str {
+        &self.game.moves()[usize::from(mv)].key
+    }
+}
+
+/// The output options, parsed.
+#[derive(Clone, Debug)]
+pub(crate) struct Style {
+    pub line: Template<Field>,
+    pub join: String,
+    cell: Template<Axis>,
+    cell_join: String,
+    /// Each move's key, where all are single bytes with nothing between them.
+    pub key_bytes: Option<[u8; 256]>,
+}
+
+impl Style {
+    pub fn new(options: &OutputOptions, game: &Game) -> Result<Self> {
+        let usual_cell = match (game.board().shape.layers > 1, game.board().notation.column_first) {
+            (false, false) => "{row},{col}",
+            (false, true) => "{col},{row}",
+            (true, false) => "{layer},{row},{col}",
+            (true, true) => "{col},{row},{layer}",
+        };
+        let key = |mv: usize| game.moves().get(mv).map_or(0, |mv| mv.key.as_bytes()[0]);
+        let single = options.join.is_empty() && game.moves().iter().all(|mv| mv.key.len() == 1);
+        Ok(Self {
+            line: Self::template(options.format.as_deref().unwrap_or("{moves}"), game)?,
+            join: options.join.clone(),
+            cell: Template::parse(options.cell_format.as_deref().unwrap_or(usual_cell), &AXES, "--cell-format")?,
+            cell_join: options.cell_join.clone().unwrap_or_else(|| " ".into()),
+            key_bytes: single.then(|| std::array::from_fn(key)),
+        })
+    }
+
+    pub fn template(text: &str, game: &Game) -> Result<Template<Field>> {
+        let template = Template::parse(text, &FIELDS, "--format")?;
+        if template.fields().any(|field| field == Field::Turns)
+            && game.moves().iter().any(|mv| mv.delta.side().is_none())
+        {
+            refuse!("{{turns}} cannot be combined with diagonal, layer or jumping moves: it has only F, L and R");
+        }
+        Ok(template)
+    }
+
+    /// A warning if the line looks like a flag that has lost its braces, as `flag{md5}` does.
+    pub fn lost_braces(&self) -> Option<String> {
+        self.line.0.windows(2).find_map(|pair| match pair {
+            [Piece::Text(text), Piece::Field(field @ (Field::Moves | Field::Base64 | Field::Hex(..)))] => {
+                let word = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().filter(|word| word.len() > 1)?;
+                let (name, _) = FIELDS.iter().find(|(_, named)| named == field)?;
+                let (typed, meant) = (excerpt(&format!("{word}{{{name}}}")), excerpt(&format!("{word}{{{{{name}}}}}")));
+                Some(format!("{typed} prints no braces; to keep them, write {meant}"))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn write(&self, template: &Template<Field>, route: Subject, out: &mut Vec<u8>) -> Result<()> {
+        let board = route.game.board();
+        template.write(out, |field, out| {
+            match field {
+                Field::Moves => self.write_keys(route, out),
+                Field::Steps => write!(out, "{}", route.moves.len())?,
+                Field::Cost => out.extend(cost_text(route.cost).bytes()),
+                Field::Number => write!(out, "{}", route.number)?,
+                Field::Cells => self.write_cells(board, route.cells(), out)?,
+                Field::Entered => self.write_cells(board, route.cells().skip(1), out)?,
+                Field::Start => self.write_cells(board, route.cells().take(1), out)?,
+                Field::Goal => self.write_cells(board, route.cells().last().into_iter(), out)?,
+                Field::Runs => {
+                    let runs =
+                        route.moves.chunk_by(|a, b| a == b).map(|run| format!("{}{}", run.len(), route.key(run[0])));
+                    self.write_joined(runs, out);
+                }
+                Field::Turns => self.write_joined(turns(route), out),
+                Field::Base64 => out.extend(base64::engine::general_purpose::STANDARD.encode(self.keys(route)).bytes()),
+                Field::Hex(digested, capitals) => {
+                    let keys = self.keys(route);
+                    let bytes = match digested {
+                        Digested::Plain => keys,
+                        Digested::Md5 => md5::Md5::digest(keys).to_vec(),
+                        Digested::Sha1 => sha1::Sha1::digest(keys).to_vec(),
+                        Digested::Sha256 => sha2::Sha256::digest(keys).to_vec(),
+                    };
+                    out.extend(if capitals { hex::encode_upper(bytes) } else { hex::encode(bytes) }.bytes());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn keys(&self, route: Subject) -> Vec<u8> {
+        let mut keys = Vec::new();
+        self.write_keys(route, &mut keys);
+        keys
+    }
+
+    fn write_keys(&self, route: Subject, out: &mut Vec<u8>) {
+        match &self.key_bytes {
+            Some(keys) => out.extend(route.moves.iter().map(|&mv| keys[usize::from(mv)])),
+            None => self.write_joined(route.moves.iter().map(|&mv| route.key(mv)), out),
+        }
+    }
+
+    fn write_joined(&self, items: impl Iterator<Item = impl AsRef<str>>, out: &mut Vec<u8>) {
+        for (at, item) in items.enumerate() {
+            out.extend_from_slice(if at > 0 { self.join.as_bytes() } else { &[] });
+            out.extend_from_slice(item.as_ref().as_bytes());
+        }
+    }
+
+    fn write_cells(&self, board: &Board, cells: impl Iterator<Item = Pos>, out: &mut Vec<u8>) -> Result<()> {
+        for (at, pos) in cells.enumerate() {
+            out.extend_from_slice(if at > 0 { self.cell_join.as_bytes() } else { &[] });
+            self.cell.write(out, |axis, out| Ok(write!(out, "{}", axis(pos) as i64 + board.notation.base)?))?;
+        }
+        Ok(())
+    }
+}
+
+impl Template<Field> {
+    pub fn needs_cost(&self) -> bool {
+        self.fields().any(|field| field == Field::Cost)
+    }
+}
+
+/// A robot's orders: `L` and `R` turn on the spot, and `F` makes one move ahead.
+fn turns(route: Subject<'_>) -> impl Iterator<Item = &'static str> {
+    let sides = route.moves.iter().filter_map(move |&mv| route.game.moves()[usize::from(mv)].delta.side());
+    let orders = sides.scan(route.game.options().facing, |facing, side| {
+        let quarters = facing.replace(side).map_or(0, |before| (side as usize + 4 - before as usize) % 4);
+        Some([&["F"][..], &["R", "F"], &["R", "R", "F"], &["L", "F"]][quarters])
+    });
+    orders.flatten().copied()
+}
+
+/// A whole cost with no decimal point; any other with five to eight decimals.
+fn cost_text(cost: f64) -> String {
+    if cost.fract() == 0.0 {
+        return format!("{cost}");
+    }
+    let text = format!("{cost:.8}");
+    text[..text.trim_end_matches('0').len().max(text.len() - 3)].into()
+}

@@ -1,0 +1,7 @@
+//! Routes as text: templates, digests and JSON.
+
+mod fields;
+mod template;
+
+pub(crate) use fields::{Style, Subject};
+pub(crate) use template::Template;
