@@ -1,0 +1,60 @@
+//! `check`: the verdict on typed keys.
+
+use std::io::{self, Write};
+
+use clap::Arg;
+use mazewalk::{Error, Result, Step};
+use serde_json::{Value, json};
+
+use super::{Command, is_output};
+use crate::Status;
+use crate::arguments::{file, json, switch};
+use crate::job::Job;
+
+pub(super) static COMMAND: Command = Command {
+    name: "check",
+    about: "Replay MOVES, and name the first bad one",
+    examples: &["maze.txt ddssaw", "maze.txt - --each < keys.txt"],
+    arguments: || {
+        vec![
+            file(),
+            Arg::new("MOVES").required(true).help("The keys; - for standard input"),
+            switch("each", "Print yes or no and the position for each move"),
+            json(),
+        ]
+    },
+    takes: |info| !is_output(info) || info.name() == "join",
+    run,
+};
+
+fn run(job: &mut Job) -> Result<Status> {
+    let keys = keys(job)?;
+    job.each_maze(|job, maze| {
+        let verdict = maze.check(&keys)?;
+        if job.flag("json") {
+            let mut object = json!({ "accepted": verdict.is_accepted(), "verdict": verdict.to_string() });
+            if job.flag("each") {
+                let entry = |step: Step| json!({ "legal": step.legal, "position": step.position });
+                object["each"] = Value::Array(verdict.steps().map(entry).collect());
+            }
+            job.print_json(maze, object)?;
+        } else if job.flag("each") {
+            verdict.steps().try_for_each(|step| writeln!(job.out, "{step}"))?;
+            job.note(&format!("verdict: {verdict}"))?;
+        } else {
+            writeln!(job.out, "{verdict}")?;
+        }
+        Ok(Status::found_if(verdict.is_accepted()))
+    })
+}
+
+fn keys(job: &mut Job) -> Result<String> {
+    match job.text("MOVES").unwrap_or_default() {
+        "-" if job.path().is_none() => {
+            Err(Error::Invalid("FILE and MOVES cannot both be standard input; give one of them directly".into()))
+        }
+        "-" => io::read_to_string(job.stdin("the keys")?)
+            .map_err(|error| Error::Invalid(format!("cannot read the keys from standard input: {error}"))),
+        keys => Ok(keys.into()),
+    }
+}

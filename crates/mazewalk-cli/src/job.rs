@@ -1,0 +1,145 @@
+//! What every command works with: its arguments, the limits, the input, and the two streams.
+
+use std::collections::HashSet;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+use mazewalk::{Error, Limits, Maze, Options, Result, Route, Source};
+use serde_json::{Value, json};
+
+use crate::commands::Command;
+use crate::console::{Answers, complain, escaped};
+use crate::progress::Indicator;
+use crate::{Status, arguments};
+
+/// One run of a command.
+pub(crate) struct Job {
+    pub matches: ArgMatches,
+    pub options: Options,
+    pub limits: Limits,
+    /// Gathers small writes; a large one passes straight through.
+    pub out: BufWriter<Answers>,
+    indicator: Option<Indicator>,
+    /// The notes so far, since the cases of one file tend to draw the same ones.
+    noted: HashSet<String>,
+    /// The number of the case in hand, where the file has several.
+    case: Option<usize>,
+}
+
+impl Job {
+    pub fn new(command: &Command, matches: ArgMatches) -> Result<Self> {
+        let options = arguments::options(command, &matches)?;
+        let indicator = if matches.get_flag("quiet") { None } else { Indicator::on_terminal() };
+        let limits = indicator.iter().fold(options.limits(), |limits, indicator| indicator.watching(limits));
+        let out = BufWriter::new(Answers::new(indicator.clone()));
+        Ok(Self { matches, options, limits, out, indicator, noted: HashSet::new(), case: None })
+    }
+
+    /// Whether one of the command's own switches is on.
+    pub fn flag(&self, name: &str) -> bool {
+        self.matches.get_flag(name)
+    }
+
+    /// The text that was typed for an argument.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.matches.get_one::<String>(name).map(String::as_str)
+    }
+
+    /// Says something on standard error, once, unless the run is quiet.
+    pub fn note(&mut self, line: &str) -> Result<()> {
+        if !self.flag("quiet") && self.noted.insert(line.into()) {
+            self.out.flush()?;
+            self.indicator.iter().for_each(Indicator::clear);
+            complain(&escaped(line));
+        }
+        Ok(())
+    }
+
+    /// The file to read; `None` for standard input.
+    pub fn path(&self) -> Option<&Path> {
+        self.matches.get_one::<PathBuf>("FILE").map(PathBuf::as_path).filter(|&path| path != "-")
+    }
+
+    /// Standard input, after a hint for someone who may not know that the program is waiting for `what`.
+    pub fn stdin(&mut self, what: &str) -> Result<io::StdinLock<'static>> {
+        if io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.note(&format!("paste {what}, then press {end} on an empty line"))?;
+        }
+        Ok(io::stdin().lock())
+    }
+
+    pub fn source(&mut self) -> Result<Source> {
+        match self.path() {
+            Some(path) => Ok(Source::file(path)),
+            None => Source::reader(self.stdin("the maze")?),
+        }
+    }
+
+    /// Says how a maze was read, and what may be wrong with that.
+    pub fn introduce(&mut self, maze: &Maze) -> Result<()> {
+        if self.flag("quiet") {
+            return Ok(());
+        }
+        self.note(&format!("read as: {}", maze.reading()))?;
+        maze.reading().warnings().iter().try_for_each(|warning| self.note(&format!("warning: {warning}")))
+    }
+
+    /// Loads the input and calls `answer` for each maze in it. The status is the worst of theirs.
+    pub fn each_maze(&mut self, mut answer: impl FnMut(&mut Self, &Maze) -> Result<Status>) -> Result<Status> {
+        let mazes = Maze::load_all(&self.source()?, &self.options)?;
+        let mut worst = Status::Found;
+        for (at, maze) in mazes.iter().enumerate() {
+            self.case = (mazes.len() > 1).then_some(at + 1);
+            self.introduce(maze)?;
+            worst = worst.max(answer(self, maze)?);
+        }
+        Ok(worst)
+    }
+
+    /// Refuses the options for writing positions where no position would be written.
+    pub fn refuse_idle_styles(&self) -> Result<()> {
+        match ["cell-format", "cell-join"].into_iter().find(|name| self.text(name).is_some()) {
+            Some(name) if self.text("format").is_none() => {
+                Err(Error::Invalid(format!("--{name} has no effect on the keys; add --format '{{cells}}'")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn print_route(&mut self, route: &Route) -> Result<()> {
+        Ok(if self.flag("json") { writeln!(self.out, "{}", route.to_json()) } else { writeln!(self.out, "{route}") }?)
+    }
+
+    /// Prints an object, with the maze's reading added.
+    pub fn print_json(&mut self, maze: &Maze, mut object: Value) -> Result<()> {
+        object["reading"] = serde_json::from_str(&maze.reading().to_json()).map_err(io::Error::from)?;
+        Ok(writeln!(self.out, "{object}")?)
+    }
+
+    /// Prints the `--no-route` text, if there is one, and says why there is no route.
+    pub fn no_route(&mut self, maze: &Maze) -> Result<Status> {
+        match self.text("no-route").map(|text| text.replace("\\n", "\n").replace("\\t", "\t")) {
+            Some(text) if self.flag("json") => {
+                self.print_json(
+                    maze,
+                    json!({ "moves": null, "steps": null, "cost": null, "cells": null, "text": text }),
+                )?;
+            }
+            Some(text) => writeln!(self.out, "{text}")?,
+            None => {}
+        }
+        self.explain(maze)
+    }
+
+    /// Says why there is no route. That there is none is settled, so a limit met here does not change the status.
+    pub fn explain(&mut self, maze: &Maze) -> Result<Status> {
+        if !self.flag("quiet") {
+            let case = self.case.map(|case| format!("in case {case}, ")).unwrap_or_default();
+            let why = maze.explain(&self.limits).unwrap_or_else(|error| format!("the search for the reason {error}"));
+            self.note(&format!("no route: {case}{why}"))?;
+        }
+        Ok(Status::NotFound)
+    }
+}
