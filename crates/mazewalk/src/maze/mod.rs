@@ -60,7 +60,7 @@ impl Maze {
         guess::interpret(&cases, options, &limits)?.into_iter().map(Self::new).collect()
     }
 
-    fn new(Interpretation { board, mut reading, options }: Interpretation) -> Result<Self> {
+    fn new(Interpretation { board, mut reading, options, .. }: Interpretation) -> Result<Self> {
         let game = Game::new(board, &options.rules)?;
         let style = Style::new(&options.output, &game)?;
         reading.warnings.extend(style.lost_braces());

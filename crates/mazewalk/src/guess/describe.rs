@@ -1,0 +1,159 @@
+//! A candidate as options that select it, and the doubts that go with it.
+
+use super::candidate::{Candidate, Subject};
+use super::ends::Basis;
+use super::frame::Rows;
+use super::reading::{Choice, Reading, command_line};
+use crate::options::Options;
+use crate::read::Origin;
+
+/// `told` is what the user said; the subject's options also hold what the sheet added.
+pub(super) fn describe(subject: Subject, candidate: &Candidate, told: &Options, several: bool) -> Reading {
+    let choice = |option, value, guessed| Choice { option, value, guessed, evidence: None };
+    let mut choices: Vec<Choice> =
+        told.told.iter().map(|(info, value)| choice(info.name(), value.clone(), false)).collect();
+    for setting in subject.sheet.settings.iter().filter(|setting| !told.is_told(setting.option)) {
+        match &setting.origin {
+            Origin::Guessed => choices.push(choice(setting.option, setting.value.clone(), true)),
+            Origin::Stated => {}
+        }
+    }
+    let mut guesses = if subject.options.cut.layout.is_some() { Vec::new() } else { cut(subject, candidate) };
+    guesses.extend(legend_and_ends(subject, candidate, several));
+    guesses.retain(|(option, _)| !subject.options.is_told(option));
+    choices.extend(guesses.into_iter().map(|(option, value)| choice(option, value, true)));
+    choices.sort_by_key(|choice| Options::all().iter().position(|info| info.name() == choice.option));
+    let mut warnings = subject.sheet.warnings.clone();
+    warnings.extend(doubts(subject, candidate));
+    Reading { choices, warnings }
+}
+
+/// The options that say where the cells are. One that has its default is given only if another value could fit.
+fn cut(subject: Subject, candidate: &Candidate) -> Vec<(&'static str, String)> {
+    let (strip, lane, shape) = (subject.strip, subject.strip.lane, candidate.frame.shape);
+    let mut options = vec![("width", shape.width.to_string()), ("height", shape.height.to_string())];
+    if shape.layers > 1 {
+        options.push((if candidate.board.levels { "levels" } else { "layers" }, shape.layers.to_string()));
+    }
+    options.extend(lane.cell.map(|cell| ("cell", cell.to_string())));
+    options.extend(lane.bits.map(|bits| ("bits", bits.to_string())));
+    options.extend(lane.low_bit_first.then(|| ("low-bit-first", "true".into())));
+    let Rows::Cut { first, stride } = candidate.frame.rows else { return options };
+    let spare = strip.len - shape.cells();
+    if lane.step != lane.cell.map_or(1, |cell| cell.size)
+        || (lane.cell.is_none() && !strip.text && spare >= shape.cells())
+    {
+        options.push(("cell-stride", lane.step.to_string()));
+    }
+    if spare > 0 || lane.origin > 0 {
+        options.extend(strip.units(first).map(|units| ("offset", (lane.origin + units).to_string())));
+    }
+    if stride != shape.width || (spare > 0 && spare + 1 >= shape.lines()) || (spare == 0 && !strip.rows.is_empty()) {
+        options.extend(strip.units(stride).map(|units| ("stride", units.to_string())));
+    }
+    if shape.layers == 1 && spare >= shape.cells() {
+        options.push(("layers", "1".into()));
+    }
+    options
+}
+
+fn legend_and_ends(subject: Subject, candidate: &Candidate, several: bool) -> Vec<(&'static str, String)> {
+    let (board, legend, told) = (&candidate.board, &candidate.legend, &subject.options.legend);
+    let is_marker = |value: i64| candidate.markers.ends.contains(&Some(value));
+    let open: Vec<i64> =
+        candidate.census.values().filter(|&value| !legend.is_wall(value) && !is_marker(value)).collect();
+    let is_told = !told.walls.is_empty() || !told.open.is_empty() || told.open_if.is_some();
+    let by_walls = if is_told {
+        !told.walls.is_empty()
+    } else {
+        !legend.walls.is_empty() && legend.walls.len() <= open.len().max(3)
+    };
+    let mut options = Vec::new();
+    if !is_told && board.exits.is_none() {
+        let (option, values) = if by_walls { ("wall", &legend.walls) } else { ("open", &open) };
+        options.extend(values.iter().map(|&value| (option, board.script.name(value))));
+    }
+    for ((option, cells), basis) in [("start", &board.starts), ("goal", &board.goals)].into_iter().zip(candidate.bases)
+    {
+        let within_level =
+            |&cell| board.notation.write(board.shape.pos(cell), crate::grid::Shape { layers: 1, ..board.shape });
+        let position = match cells[..] {
+            [cell] => Some(board.name(board.shape.pos(cell))),
+            [first, ..] if board.levels && cells.len() == board.shape.layers => {
+                Some(within_level(&first)).filter(|first| cells.iter().map(within_level).all(|other| other == *first))
+            }
+            _ => None,
+        };
+        let position = position.filter(|_| !several);
+        options.extend(match basis {
+            Basis::Marker(value) if position.is_none() || !by_walls || board.levels => {
+                Some((option, board.script.name(value)))
+            }
+            Basis::Told | Basis::Implied => None,
+            _ => position.map(|position| (option, position)),
+        });
+    }
+    options
+}
+
+fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
+    let (board, mut doubts) = (&candidate.board, Vec::new());
+    let [start, goal] = [&board.starts, &board.goals]
+        .map(|cells| cells.first().map(|&cell| board.name(board.shape.pos(cell))).unwrap_or_default());
+    doubts.extend(match candidate.bases.map(|basis| basis == Basis::Extreme) {
+        [true, true] => Some(
+            "nothing marks the ends, so the first and last open cells are taken; set them with --start and --goal"
+                .into(),
+        ),
+        [true, false] => {
+            Some(format!("nothing marks the start, so {start} is taken for want of better; set it with --start"))
+        }
+        [false, true] => {
+            Some(format!("nothing marks the goal, so {goal} is taken for want of better; set it with --goal"))
+        }
+        [false, false] => None,
+    });
+    if candidate.markers.swappable || candidate.markers.lone {
+        let [start, goal] = candidate.markers.ends.map(|marker| marker.map(|value| board.script.name(value)));
+        let swapped = [("start", goal), ("goal", start)]
+            .map(|(option, value)| Some(Choice { option, value: value?, guessed: true, evidence: None }));
+        doubts.push(format!(
+            "the symbols do not say which end is the start; for the other way round, give {}",
+            command_line(swapped.iter().flatten())
+        ));
+    }
+    if let Some((rows, floor)) = candidate.filled.as_ref().filter(|(_, floor)| *floor != 32) {
+        let named: Vec<String> =
+            rows.iter().take(8).map(|&row| (row as i64 + board.notation.base).to_string()).collect();
+        let (named, more, floor) =
+            (named.join(", "), if rows.len() > 8 { " and more" } else { "" }, board.script.name(*floor));
+        doubts.push(format!(
+            "short rows were filled with floor ('{floor}'): {named}{more}; check that the map was copied whole"
+        ));
+    }
+    let told = &subject.options.legend;
+    for (option, symbols) in [("--wall", &told.walls), ("--open", &told.open)] {
+        let present = |symbol| candidate.census.values().any(|value| board.script.matches(symbol, value));
+        if let Some(symbol) = symbols.first().filter(|_| {
+            !symbols.iter().any(present) && subject.options.cut.layout.is_none() && candidate.census.0.len() > 1
+        }) {
+            doubts.push(format!("{option} names {symbol}, which is nowhere in the map; 'show' prints its symbols"));
+        }
+    }
+    if subject.strip.lane.bits.is_some() && subject.options.cut.bits.is_none() {
+        doubts.push(
+            "the values look like rows of bits, so --bits was assumed; --low-bit-first mirrors each value".into(),
+        );
+    }
+    if matches!(candidate.frame.rows, Rows::Cut { .. })
+        && board.shape.layers > 1
+        && !board.levels
+        && !subject.options.is_told("layers")
+    {
+        doubts.push(format!(
+            "the cells look like layers, so --layers {} was assumed; name their keys as in --keys wasd,next=x,prev=y",
+            board.shape.layers
+        ));
+    }
+    doubts
+}

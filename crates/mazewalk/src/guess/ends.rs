@@ -1,0 +1,128 @@
+//! Where the start and the goal are.
+
+use std::ops::Range;
+
+use crate::error::{Result, refuse};
+use crate::grid::{Board, Cell, Pos, SIDES, Symbol};
+use crate::options::{Options, Place};
+
+/// What an end rests on, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Basis {
+    Told,
+    Marker(i64),
+    Gap,
+    /// The first or last open cell, for want of anything better.
+    Extreme,
+    /// A loop's goal, or `--goal any`.
+    Implied,
+}
+
+const NAMES: [&str; 2] = ["start", "goal"];
+
+/// Puts the ends on the board, and says what each rests on.
+pub(super) fn place(board: &mut Board, options: &Options, markers: [Option<i64>; 2]) -> Result<[Basis; 2]> {
+    let (legend, mut bases, mut found) = (&options.legend, [Basis::Extreme; 2], [None, None]);
+    for (end, told) in [&legend.start, &legend.goal].into_iter().enumerate() {
+        (found[end], bases[end]) = match (told, markers[end]) {
+            (Some(Place::At(numbers)), _) => (Some(at_position(board, numbers, NAMES[end])?), Basis::Told),
+            (Some(Place::Marked(symbol)), _) => (Some(marked(board, symbol, end)?), Basis::Told),
+            (None, Some(value)) => (Some(marked(board, &Symbol::Raw(value..=value), end)?), Basis::Marker(value)),
+            (None, None) => continue,
+        };
+    }
+    if legend.any_goal || (options.rules.closed_loop && found[1].is_none()) {
+        (found[1], bases[1]) = (Some(Vec::new()), Basis::Implied);
+    }
+    let known = found.clone();
+    for (level, layers) in Board::stages(board.shape, board.levels).enumerate().filter(|_| known.contains(&None)) {
+        let given = known
+            .iter()
+            .flatten()
+            .flatten()
+            .find(|&&cell| board.level(cell) == level)
+            .map(|&cell| board.shape.pos(cell));
+        let (defaults, basis) = unmarked(board, layers, given)?;
+        for end in (0..2).filter(|&end| known[end].is_none()) {
+            let pos = if Some(defaults[end]) == given { defaults[1 - end] } else { defaults[end] };
+            found[end].get_or_insert_default().push(board.shape.cell(pos));
+            bases[end] = basis;
+        }
+    }
+    [board.starts, board.goals] = found.map(Option::unwrap_or_default);
+    if options.rules.closed_loop && !legend.any_goal {
+        if !board.goals.is_empty() && board.goals != board.starts {
+            refuse!("--loop cannot be combined with a goal elsewhere: a loop ends on its start");
+        }
+        board.goals = board.starts.clone();
+    }
+    Ok(bases)
+}
+
+/// The cell at a told position; with levels, that cell in each.
+fn at_position(board: &Board, numbers: &[i64], name: &str) -> Result<Vec<Cell>> {
+    let typed = numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+    let (place, shape, notation) = (board.notation.read(numbers), board.shape, board.notation);
+    if numbers.len() == 3 && board.levels {
+        refuse!("the {name} {typed} names a layer, but each level has its own; give two numbers, or a symbol");
+    }
+    let Some(pos) = shape.locate(place) else {
+        let order = if notation.column_first { "COL,ROW" } else { "ROW,COL" };
+        refuse!(
+            "the {name} {typed} is outside the map of {shape}; positions are {order} from {} (see --xy and --base)",
+            notation.base
+        );
+    };
+    let layers = if board.levels { 0..shape.layers } else { pos.layer..pos.layer + 1 };
+    if let Some(wall) = layers.clone().map(|layer| pos.in_layer(layer)).find(|&pos| !board.open.get(pos)) {
+        let symbol = board.script.name(board.value(wall));
+        refuse!("the {name} {typed} is in a wall ('{symbol}'); check --xy and --base, or name the walls with --wall");
+    }
+    Ok(layers.map(|layer| shape.cell(pos.in_layer(layer))).collect())
+}
+
+/// The cells that hold an end's symbol: in each level, one start or at least one goal.
+fn marked(board: &Board, symbol: &Symbol, end: usize) -> Result<Vec<Cell>> {
+    let (cells, name) = (board.find(symbol), NAMES[end]);
+    let groups: Vec<&[Cell]> = cells.chunk_by(|&a, &b| board.level(a) == board.level(b)).collect();
+    if groups.len() < Board::stages(board.shape, board.levels).count() {
+        let scope = if board.levels { "every level" } else { "the map" };
+        refuse!("the {name} symbol {symbol} is not in {scope}; 'show' prints the map as it was read");
+    }
+    if let Some(group) = groups.iter().find(|group| end == 0 && group.len() > 1) {
+        let [one, other] = [group[0], group[1]].map(|cell| board.name(board.shape.pos(cell)));
+        refuse!(
+            "the start symbol {symbol} stands in {} cells, such as {one} and {other}; give a position",
+            group.len()
+        );
+    }
+    Ok(cells)
+}
+
+/// The start and goal of a map that marks neither, or marks only the one at `given`.
+fn unmarked(board: &Board, layers: Range<usize>, given: Option<Pos>) -> Result<([Pos; 2], Basis)> {
+    let shape = board.shape;
+    let gaps_at = |pos: Pos| match board.exits {
+        Some(_) => {
+            let leads_out = |side: &&crate::grid::Side| {
+                shape.locate(side.delta().beyond(pos)).is_none() && !board.bars(shape.cell(pos), **side)
+            };
+            SIDES.iter().filter(leads_out).count().min(1)
+        }
+        None => usize::from(board.open.get(pos)),
+    };
+    let has_border = layers.len() == 1 && (board.exits.is_some() || shape.height.min(shape.width) > 2);
+    let gaps: Vec<Pos> =
+        shape.rim(layers.start).filter(|&pos| has_border && gaps_at(pos) > 0 && Some(pos) != given).take(3).collect();
+    let leading = |pos: Pos| pos.row == 0 || pos.col == 0;
+    match (&gaps[..], given) {
+        (&[only], Some(_)) => Ok(([only; 2], Basis::Gap)),
+        (&[first, second], None) => {
+            Ok((if leading(second) && !leading(first) { [second, first] } else { [first, second] }, Basis::Gap))
+        }
+        _ => match board.open.extremes(layers) {
+            Some(extremes) => Ok((extremes, Basis::Extreme)),
+            None => refuse!("the map has no open cell; name the floor with --open, or the walls with --wall"),
+        },
+    }
+}

@@ -1,0 +1,249 @@
+//! From a sheet's values to a strip of cells: cell type, cell stride, XOR and bits.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::error::{Result, past_limit, refuse};
+use crate::grid::{Cells, Census, MAX_CELLS, Values};
+use crate::limits::Limits;
+use crate::options::{CellType, CutOptions};
+use crate::read::{Breaks, Sheet};
+
+/// One way to take cells from values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lane {
+    /// If set, the values are laid out as bytes and read again as this type.
+    pub cell: Option<CellType>,
+    /// Where the first cell is, and how far it is to the next: in bytes with a cell type, else in values.
+    pub origin: usize,
+    pub step: usize,
+    pub bits: Option<usize>,
+    pub low_bit_first: bool,
+    pub weight: f64,
+}
+
+/// Cells in a line, not yet cut into rows.
+#[derive(Clone, Debug)]
+pub(super) struct Strip {
+    pub lane: Lane,
+    pub cells: Cells,
+    pub len: usize,
+    /// The sheet's row lengths in cells, where they still mean something.
+    pub rows: Vec<usize>,
+    /// The cells from one row to the next, if `--stride` fixes that.
+    pub stride: Option<usize>,
+    /// Whether the first cell is fixed.
+    pub anchored: bool,
+    /// Each value gives `ratio[0] / ratio[1]` cells.
+    pub ratio: [usize; 2],
+    pub text: bool,
+    pub word: usize,
+}
+
+/// The bytes in a value: as the source says, or the fewest that hold them all.
+fn word_size(sheet: &Sheet, values: &Values) -> usize {
+    let fits = |size: &usize| values.iter().all(|value| (-(1 << (8 * size - 1))..1 << (8 * size)).contains(&value));
+    let needed = || if matches!(values, Values::Bytes(_)) { 1 } else { [1, 2, 4].into_iter().find(fits).unwrap_or(8) };
+    sheet.word.unwrap_or_else(needed)
+}
+
+fn as_bytes(values: &Values, word: usize) -> Cow<'_, [u8]> {
+    match values {
+        Values::Bytes(bytes) if word == 1 => Cow::Borrowed(bytes),
+        _ => values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(word)).collect(),
+    }
+}
+
+/// The lanes worth trying, the one that is told or plainest first.
+pub(super) fn lanes(sheet: &Sheet, cut: &CutOptions) -> Vec<Lane> {
+    let told = Lane {
+        cell: cut.cell,
+        origin: cut.offset.unwrap_or(0),
+        step: cut.cell_stride.or(cut.cell.map(|cell| cell.size)).unwrap_or(1),
+        bits: cut.bits,
+        low_bit_first: cut.low_bit_first,
+        weight: 0.0,
+    };
+    let (mut lanes, Cells::Listed(values)) = (vec![told], &sheet.cells) else { return vec![told] };
+    if cut.offset.is_none() && told.step <= 16 && values.len() <= 1 << 20 {
+        lanes.extend((1..told.step).map(|origin| Lane { origin, weight: -4.0, ..told }));
+    }
+    if cut.cell.is_some() || cut.cell_stride.is_some() || cut.bits.is_some() || sheet.text || sheet.exits.is_some() {
+        return lanes;
+    }
+    let (word, firm) = (word_size(sheet, values), sheet.breaks == Breaks::Firm && !sheet.rows.is_empty());
+    match &**values {
+        Values::Bytes(bytes) if word == 1 && !firm => {
+            let rest = &bytes[told.origin.min(bytes.len())..];
+            let wide =
+                wide_cells(rest, cut.xor.unwrap_or(0) as u8).filter(|lane| cut.offset.is_none() || lane.origin == 0);
+            lanes.extend(wide.map(|lane| Lane { origin: told.origin + lane.origin, ..lane }));
+            // The bytes of a cell that the program never reads may hold anything.
+            let noisy = [2, 4, 8]
+                .into_iter()
+                .filter(|step| rest.len() % step == 0 && (36..1 << 16).contains(&(rest.len() / step)));
+            lanes.extend(noisy.filter(|_| wide.is_none() && !cut.has_sides()).map(|step| Lane {
+                step,
+                weight: -4.0,
+                ..told
+            }));
+        }
+        Values::Wide(wide) if word > 1 && !firm && cut.offset.is_none() && cut.stride.is_none() => {
+            let bytes = as_bytes(values, word);
+            let small = |cell: CellType| {
+                let small = bytes.chunks_exact(cell.size).filter(|chunk| (-128..256).contains(&cell.read(chunk)));
+                small.count() * 10 >= 8 * wide.len() * word / cell.size
+            };
+            let mut types = [8, 4, 2]
+                .into_iter()
+                .filter(|&size| size <= word)
+                .map(|size| CellType { signed: true, ..CellType::unsigned(size) });
+            let cell = types.find(|&cell| small(cell)).unwrap_or(CellType::unsigned(1));
+            lanes.extend((cell.size < word).then_some(Lane { cell: Some(cell), step: cell.size, ..told }));
+        }
+        _ => {}
+    }
+    if !cut.has_sides() {
+        for bits in bit_counts(values, word) {
+            lanes.push(Lane { bits: Some(bits), weight: -3.0, ..told });
+            lanes.extend((!cut.low_bit_first).then_some(Lane {
+                bits: Some(bits),
+                low_bit_first: true,
+                weight: -3.7,
+                ..told
+            }));
+        }
+    }
+    lanes
+}
+
+/// Small numbers exported byte by byte leave all but one byte in every 2, 4 or 8 blank.
+fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
+    let (mut filled, mut ones) = ([0_usize; 8], [0_usize; 8]);
+    for (at, &byte) in bytes.iter().enumerate() {
+        filled[at % 8] += usize::from(byte != 0 && byte != 0xff && byte != blank);
+        ones[at % 8] += usize::from(byte == 0xff);
+    }
+    let filled = if filled.iter().sum::<usize>() < 8 { ones } else { filled };
+    let all: usize = filled.iter().sum();
+    [8, 4, 2].into_iter().find_map(|size| {
+        let (low, most) = (0..size)
+            .map(|low| (low, filled.iter().skip(low).step_by(size).sum::<usize>()))
+            .max_by_key(|&(_, count)| count)?;
+        let big_endian = low == size - 1 && bytes.len() % size == 0;
+        let signed = ones[(low + 1) % size] * 50 > all;
+        let weight = if most == all { 6.0 } else { 1.0 };
+        let (cell, origin) = (Some(CellType { size, signed, big_endian }), if big_endian { 0 } else { low });
+        (most >= 6 && most * 10 >= all * 7 && bytes.len() >= 9 * size).then_some(Lane {
+            cell,
+            origin,
+            step: size,
+            bits: None,
+            low_bit_first: false,
+            weight,
+        })
+    })
+}
+
+/// How many cells each value might hold, if the values are too varied to be cells themselves.
+fn bit_counts(values: &Values, word: usize) -> Vec<usize> {
+    if values.len() < 4 || values.len() * word > 1 << 14 {
+        return Vec::new();
+    }
+    let census = Census::of(values);
+    let top: usize = census.0.iter().take(3).map(|tally| tally.count).sum();
+    let used = 64 - census.values().fold(0, |all, value| all | value).leading_zeros() as usize;
+    if census.0.len() < 4 || used < 5 || top * 100 > values.len() * 80 {
+        return Vec::new();
+    }
+    let mut counts = vec![used.min(8 * word), used.next_power_of_two().clamp(8, 8 * word)];
+    counts.dedup();
+    counts
+}
+
+impl Strip {
+    pub fn new(sheet: &Sheet, lane: Lane, cut: &CutOptions, limits: &Limits) -> Result<Self> {
+        let whole = lane.cell.is_none() && lane.origin == 0 && lane.step == 1;
+        let ratio = [lane.bits.unwrap_or(1), if cut.exits.is_some() { 4 } else { 1 }];
+        let keeps_rows = whole
+            && cut.offset.is_none()
+            && cut.stride.is_none()
+            && sheet.rows.iter().all(|len| len * ratio[0] % ratio[1] == 0);
+        let mut strip = Self {
+            lane,
+            cells: sheet.cells.clone(),
+            len: 0,
+            rows: sheet.rows.iter().filter(|_| keeps_rows).map(|len| len * ratio[0] / ratio[1]).collect(),
+            stride: cut.stride.map(|stride| (stride.div_ceil(lane.step) * ratio[0] / ratio[1]).max(1)),
+            anchored: cut.offset.is_some() || cut.stride.is_some_and(|stride| stride % lane.step != 0),
+            ratio,
+            text: sheet.text && lane.cell.is_none() && lane.bits.is_none(),
+            word: 1,
+        };
+        let Cells::Listed(values) = &sheet.cells else {
+            return Ok(Self { len: sheet.rows.iter().sum(), ..strip });
+        };
+        let word = word_size(sheet, values);
+        strip.word = lane.cell.map_or(word, |cell| cell.size);
+        if whole && ratio == [1, 1] && lane.bits.is_none() && cut.xor.is_none() {
+            return Ok(Self { len: values.len(), ..strip });
+        }
+        let bytes = lane.cell.map(|_| as_bytes(values, word));
+        let (units, size) =
+            (bytes.as_ref().map_or(values.len(), |bytes| bytes.len()), lane.cell.map_or(1, |cell| cell.size));
+        let Some(room) = units.checked_sub(lane.origin.saturating_add(size)) else {
+            refuse!(
+                "--offset {} is outside the input, which has {units} {}",
+                lane.origin,
+                if bytes.is_some() { "bytes" } else { "values" }
+            );
+        };
+        // A stride that is no multiple of the step starts each row afresh.
+        let place = |at: usize| match cut.stride.map(|stride| (stride, stride.div_ceil(lane.step))) {
+            Some((stride, each)) => at / each * stride + at % each * lane.step,
+            None => at * lane.step,
+        };
+        let layers = cut.layers.or(cut.levels).unwrap_or(1);
+        let wanted = strip
+            .stride
+            .or(cut.width.map(|width| width + 64))
+            .zip(cut.height)
+            .filter(|_| strip.anchored && sheet.declared.is_empty());
+        let wanted = wanted
+            .map_or(usize::MAX, |(stride, height)| stride.saturating_mul(height).saturating_mul(layers * ratio[1]));
+        let count = (0..wanted.min(room + 1)).take_while(|&at| place(at) <= room).count();
+        if count * ratio[0] > MAX_CELLS {
+            return Err(past_limit(format_args!("a map of {} cells", count * ratio[0]), MAX_CELLS, "cells"));
+        }
+        limits.afford(count * if strip.word > 1 { 8 } else { 1 }, || "while reading the cells".into())?;
+        let taken = (0..count).map(|at| match lane.cell.zip(bytes.as_ref()) {
+            Some((cell, bytes)) => cell.read(&bytes[lane.origin + place(at)..]),
+            None => values.get(lane.origin + place(at)),
+        });
+        let cells = unpack(taken.map(|value| value ^ cut.xor.unwrap_or(0)), lane, cut);
+        Ok(Self { len: cells.len(), cells: Cells::Listed(Arc::new(cells)), ..strip })
+    }
+
+    /// How far `cells` cells reach in the units of `--offset`, if that is a whole number.
+    pub fn units(&self, cells: usize) -> Option<usize> {
+        (cells * self.ratio[1])
+            .is_multiple_of(self.ratio[0])
+            .then(|| cells * self.ratio[1] / self.ratio[0] * self.lane.step)
+    }
+}
+
+/// Spreads values into bits, and gathers each cell's four exits into a mask.
+fn unpack(values: impl Iterator<Item = i64>, lane: Lane, cut: &CutOptions) -> Values {
+    let cells: Values = match lane.bits {
+        Some(bits) => {
+            let shift = move |at: usize| if lane.low_bit_first { at } else { bits - 1 - at };
+            values.flat_map(|value| (0..bits).map(move |at| value >> shift(at) & 1)).collect()
+        }
+        None => values.collect(),
+    };
+    let Some(sides) = cut.exits else { return cells };
+    // A printed '0' bars the way as a zero does.
+    let passable = |at: usize| !matches!(cells.get(at), 0 | 48);
+    let mask = |cell: usize| (0..4).filter(|at| passable(4 * cell + at)).map(|at| i64::from(sides[at].bit())).sum();
+    (0..cells.len() / 4).map(mask).collect()
+}
