@@ -1,10 +1,154 @@
-//! Array and string literals in source code.
+//! Array and string literals in source code, and as Python, numpy and gdb print them.
+//!
+//! [`scan`] finds every literal and [`parser`] evaluates it; [`choose`] keeps those that might be a maze, and
+//! [`sheets`] shapes them. What cannot be evaluated in the main array is an error, never a guess.
 
-use super::Sheet;
-use crate::error::Result;
+mod array;
+mod calls;
+mod choose;
+mod declaration;
+mod decode;
+mod lexer;
+mod lists;
+mod parser;
+mod runs;
+mod scan;
+mod sheets;
+#[cfg(test)]
+mod tests;
+
+use super::{MAX_VALUES, Origin, Sheet};
+use crate::error::{Error, Result, excerpt, invalid, past_limit};
 use crate::options::Options;
+use lexer::Kind;
+use parser::{Cause, Flaw, MAX_DEPTH, Parser};
+use scan::Found;
+
+const ENDS: [(&str, &[&str]); 2] = [
+    ("start", &["start", "begin", "src", "source", "entrance"]),
+    ("goal", &["end", "goal", "destination", "dest", "dst", "target"]),
+];
 
 /// The arrays in `text`; none if it is not source code.
-pub(super) fn read(_text: &str, _options: &Options) -> Result<Vec<Sheet>> {
-    Ok(Vec::new())
+pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    if let Some(found) = unbracketed(text) {
+        return sheets::sheets(found.array, false);
+    }
+    // Nothing can be found without one of these, and a large plain map is spared the lexer.
+    let has = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, text.as_bytes()).is_some();
+    if !has(*b"[{(") && !has(*b"\"'`") {
+        return Ok(Vec::new());
+    }
+    let mut all = match scan::scan(text) {
+        Ok(all) => all,
+        Err(Flaw(Cause::TooDeep, _)) if is_walled_with_brackets(text) => return Ok(Vec::new()),
+        Err(flaw) => return Err(explain(text, flaw)),
+    };
+    let ends = ends(&all, options);
+    all.retain(Found::is_data);
+    let mut chosen = choose::plausible(&all);
+    if !chosen.iter().any(|&at| choose::is_source(text, &all[at])) {
+        return Ok(Vec::new());
+    }
+    if let Some(symbol) = &options.cut.symbol {
+        chosen = vec![find(&all, symbol)?];
+    }
+    if let Some(flaw) = all[chosen[0]].flaw {
+        return Err(explain(text, flaw));
+    }
+    let skipped = chosen.iter().find_map(|&at| all[at].flaw.filter(|_| all[at].len() >= 16));
+    chosen.retain(|&at| all[at].flaw.is_none());
+    chosen.sort_unstable();
+    let mut offered = Vec::new();
+    for &at in &chosen {
+        let label = (chosen.len() > 1).then(|| label(&all, at));
+        let found = &mut all[at];
+        for mut sheet in sheets::sheets(std::mem::take(&mut found.array), found.loose)? {
+            if let Some(at) = found.altered.filter(|&at| {
+                found.name.is_some() || at < found.span.start || text[found.span.end..].starts_with(['.', '['])
+            }) {
+                sheet
+                    .warnings
+                    .push(format!("{} may change the array, which is read as it is written", place(text, at)));
+            }
+            sheet.warnings.extend(skipped.map(|flaw| format!("another array was left out: {}", explain(text, flaw))));
+            let settings = label.iter().map(|label| ("symbol", label)).chain(ends.iter().map(|(end, at)| (*end, at)));
+            offered.push(settings.fold(sheet, |sheet, (option, value)| sheet.with(option, value, Origin::Guessed)));
+        }
+    }
+    Ok(offered)
+}
+
+fn is_walled_with_brackets(text: &str) -> bool {
+    2 * choose::drawn(text) > text.len()
+        && text.contains(|c: char| !c.is_whitespace() && !"[{(".contains(c))
+        && text.lines().next().is_some_and(|first| first.len() > 2)
+}
+
+/// The inside of a list, copied without its opening. Only a comment or the closing brace shows it to be code.
+fn unbracketed(text: &str) -> Option<Found<'_>> {
+    let closed = text.trim_end().trim_end_matches(';').ends_with('}');
+    if !text.contains(',') || !(closed || text.contains('/')) {
+        return None;
+    }
+    let mut parser = Parser::new(text);
+    if parser.cursor.now.kind != Kind::Number && parser.cursor.now.text != "-" {
+        return None;
+    }
+    let array = parser.elements("").ok()?.into_array();
+    let is_code = parser.cursor.eat("}") || parser.cursor.commented;
+    parser.cursor.eat(";");
+    (is_code && parser.flaw.is_none() && parser.cursor.now.kind == Kind::End && array.values.len() > 2)
+        .then(|| Found { array, ..Found::default() })
+}
+
+/// The ends that stand beside the grid as pairs of numbers, row first and from 0.
+fn ends(all: &[Found], options: &Options) -> Vec<(&'static str, String)> {
+    let notation = options.notation();
+    let end = |&(option, names): &(&'static str, &[&str])| {
+        let is_named = |found: &&Found| found.name.is_some_and(|name| names.contains(&&*name.to_lowercase()));
+        let found = all.iter().filter(is_named).find(|found| found.len() == 2 && !found.array.text)?;
+        let (row, column) = (found.array.values.get(0), found.array.values.get(1));
+        (found.flaw.is_none() && row >= 0 && column >= 0).then(|| (option, format!("{row},{column}")))
+    };
+    if notation.base == 0 && !notation.column_first { ENDS.iter().filter_map(end).collect() } else { Vec::new() }
+}
+
+/// What `--symbol` calls an array: its name if that is plain and its own, or else its number.
+fn label(all: &[Found], at: usize) -> String {
+    let is_plain =
+        |name: &&str| (1..=40).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_own = |name: &&str| all.iter().filter(|found| found.name == Some(name)).count() == 1;
+    all[at].name.filter(is_plain).filter(is_own).map_or_else(|| format!("#{}", at + 1), str::to_owned)
+}
+
+fn find(all: &[Found], symbol: &str) -> Result<usize> {
+    let numbered = symbol.strip_prefix('#').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+    let named = || (0..all.len()).rev().filter(|&at| all[at].name == Some(symbol)).max_by_key(|&at| all[at].len());
+    numbered.filter(|&at| at < all.len()).or_else(named).ok_or_else(|| {
+        let labels: Vec<String> = choose::plausible(all).into_iter().map(|at| label(all, at)).collect();
+        invalid!("--symbol {}: there is no such array; try {}", excerpt(symbol), labels.join(", "))
+    })
+}
+
+/// `line 3, at 'f(x), 1'`.
+fn place(text: &str, at: usize) -> String {
+    let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() + 1;
+    format!("line {line}, at {}", excerpt(text[at..].lines().next().unwrap_or("")))
+}
+
+fn explain(text: &str, Flaw(cause, at): Flaw) -> Error {
+    let problem = match cause {
+        Cause::TooDeep => return past_limit("the nesting of brackets", MAX_DEPTH, "levels"),
+        Cause::TooLarge => return past_limit(format!("{}: the repetition", place(text, at)), MAX_VALUES, "values"),
+        Cause::Unknown => "cannot work out this value; write it as a number, or print the array and paste that",
+        Cause::Elided => {
+            "the '...' stands for values that were left out; print them all, with array.tolist() in numpy or after \
+             'set print elements unlimited' in gdb"
+        }
+        Cause::Unclosed => "this bracket is never closed; copy the array to its end",
+        Cause::Uneven => "this is not nested like the elements before it; check the brackets",
+        Cause::Reassigned => "the index before this one is missing or the same; set each element once",
+    };
+    invalid!("{}: {problem}", place(text, at))
 }
