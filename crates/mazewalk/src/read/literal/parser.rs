@@ -89,7 +89,14 @@ impl<'a> Parser<'a> {
         let mut left = self.operand()?;
         while let Some(binding) = self.binding().filter(|&binding| binding > floor) {
             let operator = self.cursor.take();
-            let right = self.above(binding)?;
+            let right = match self.above(binding) {
+                // The array so far is kept, so that the flaw is reported if this is the maze.
+                Err(flaw @ Flaw(Cause::Unknown, _)) if self.depth == 0 && left.number().is_none() => {
+                    self.note(flaw);
+                    break;
+                }
+                right => right?,
+            };
             left = self.apply(left, operator, right)?;
         }
         Ok(left)

@@ -177,6 +177,7 @@ fn other_texts_are_left_alone() {
 fn what_is_not_known_is_an_error() {
     assert!(error("int m[] = {1, 0,\n f(2), 1};").starts_with("line 2, at 'f(2)"));
     assert!(error("m = [1, 0, 6 / 2, 1]").contains("cannot work out"));
+    assert!(error("m = 'S..#.#..#' + rest + '..#.E'").contains("at 'rest"));
     assert!(error("W, O = 1, 0\nm = [O, 1, O, 0]").contains("cannot work out"));
     assert!(error("[[1 0 ... 0 1]\n ...\n [1 0 ... 1 1]]").contains("tolist"));
     assert!(error("$1 = \"##..##..\"...").contains("print elements"));
