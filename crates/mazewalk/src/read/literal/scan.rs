@@ -253,7 +253,7 @@ impl<'a> Scanner<'a> {
         found.array = value.into_array();
         let mut rows = Array::default();
         let mut blocks = vec![1];
-        while first.breaks > 0 {
+        while first.breaks > 0 && self.parser.cursor.now.kind != Kind::End {
             self.parser.cursor.eat(",");
             let next = self.parser.cursor.now;
             let alike = next.kind == first.kind && (next.kind == Kind::Quoted || next.text == first.text);
