@@ -57,6 +57,8 @@ fn library_option(info: &OptionInfo) -> Arg {
         Some(value) if info.repeats() => valued(info.name(), value, info.help()).action(ArgAction::Append),
         Some(value) => valued(info.name(), value, info.help()),
     };
+    // clap prints `{n}` as a line break, so an empty style, which is never seen, is put inside that field's name.
+    let arg = if info.help().contains("{n}") { arg.help(info.help().replace("{n}", "{n\x1b[0m}")) } else { arg };
     arg.help_heading(info.group())
 }
 
