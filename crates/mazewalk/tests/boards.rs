@@ -99,7 +99,10 @@ fn agrees(board: &Board) -> Result<(), TestCaseError> {
             let mut text = Vec::new();
             let written = maze.routes(selection, &limits)?.write_to(&mut text, limit.map(|limit| limit as u64))?;
             prop_assert_eq!(written, first.len() as u64);
-            prop_assert_eq!(String::from_utf8(text)?, first.iter().map(|(keys, ..)| keys.clone() + "\n").collect::<String>());
+            prop_assert_eq!(
+                String::from_utf8(text)?,
+                first.iter().map(|(keys, ..)| keys.clone() + "\n").collect::<String>()
+            );
         }
     }
     Ok(())
