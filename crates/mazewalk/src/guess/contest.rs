@@ -76,11 +76,16 @@ impl<'a> Contest<'a> {
                 || (whole_rows && strip.len > 1 << 18)
                 || sheet.exits.is_some();
             let best = self.try_frame(subject, frame, weight + own_weight, |_| 0.0, alone && settled, false)?;
-            let plain_text = strip.text && is_usual(&strip.cells.census().0);
+            let census = strip.cells.census();
+            // A board with hardly a wall looks the same at any width.
+            let bare = census.0.first().is_some_and(|tally| tally.count * 100 >= strip.len * 93);
+            let plain_text = strip.text && (bare || is_usual(&census.0));
             let convincing = own_weight >= 3.0 && (strip.len < 36 || plain_text || best.is_some_and(|(_, neat)| neat));
             if settled || convincing {
-                // Firm rows of whole words may still be rows of bits.
-                return Ok(sheet.breaks != Breaks::Firm || best.is_some_and(|(_, neat)| neat));
+                // Rows of numbers may still be wide cells, or rows of bits.
+                return Ok(strip.text
+                    || is_told
+                    || (sheet.breaks == Breaks::Firm && best.is_some_and(|(_, neat)| neat)));
             }
             must_be_neat = own_weight >= 3.0;
         }
@@ -157,7 +162,9 @@ impl<'a> Contest<'a> {
         let best = found.first().map(|best| (best.score, best.measures.is_neat()));
         found
             .into_iter()
-            .filter(|candidate| !must_be_neat || candidate.measures.is_neat())
+            .filter(|candidate| {
+                !must_be_neat || (candidate.measures.is_neat() && frame.shape.width.min(frame.shape.height) >= 4)
+            })
             .for_each(|candidate| self.admit(subject, candidate));
         Ok(best)
     }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Rows, Stack, told_stack};
+use super::frame::{Frame, Rows, Stack, lopsidedness, told_stack};
 use super::lane::Strip;
 use super::texture::{self, Pattern, Stripes};
 use crate::grid::{Census, Shape, Values};
@@ -249,9 +249,10 @@ impl<'a> Cutter<'a> {
         let hinted =
             self.hints().into_iter().filter(|&(hint, _)| hint == stride).map(|(_, weight)| weight).sum::<f64>();
         let proportion = match (height, width) {
-            (1, ..9) => 8.0,
+            (1, ..9) if width == self.strip.len => 8.0,
             _ if height == width => 1.2,
-            _ => -1.1 * (width as f64 / height as f64).ln().abs() - if height.min(width) < 4 { 1.5 } else { 0.0 },
+            _ if self.cut.height.or(self.cut.width).is_some() => 0.3 * lopsidedness(shape),
+            _ => lopsidedness(shape),
         };
         let late = if first > self.spans[0].start && self.values.get(first - 1) != 0 { -3.0 } else { 0.0 };
         let spare = -0.8

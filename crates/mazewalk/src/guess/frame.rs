@@ -52,6 +52,12 @@ pub(super) fn told_stack(cut: &CutOptions) -> Option<(usize, Stack)> {
     cut.layers.map(|layers| (layers, Stack::Layers)).or(cut.levels.map(|levels| (levels, Stack::Levels)))
 }
 
+/// The weight of a shape for being far from square, or very narrow.
+pub(super) fn lopsidedness(shape: Shape) -> f64 {
+    let narrow = if shape.height.min(shape.width) < 4 { 1.5 } else { 0.0 };
+    (-1.1 * (shape.width as f64 / shape.height as f64).ln().abs() - narrow).max(-8.0)
+}
+
 impl Frame {
     /// The frame of the sheet's own rows and its weight, unless the options contradict it.
     pub fn own(sheet: &Sheet, strip: &Strip, cut: &CutOptions) -> Result<Option<(Self, f64)>> {
@@ -74,11 +80,15 @@ impl Frame {
         let weight = match () {
             () if sheet.breaks == Breaks::Firm => 6.0,
             () if width != longest => -2.0,
+            // Numbers in a tall column of a round width are what an export of a flat array looks like.
+            () if even && !strip.text && matches!(width, 4 | 8 | 10 | 16 | 32) && height > 2 * width => 0.0,
             () if even => 6.0,
             () if wrapped => 0.0,
             () => 3.0,
         };
-        Ok(Some((Self { rows: Rows::Own { by_blocks }, shape: Shape::new(layers, height, width)?, stack }, weight)))
+        let shape = Shape::new(layers, height, width)?;
+        let weight = if weight < 3.0 { weight + lopsidedness(shape) } else { weight };
+        Ok(Some((Self { rows: Rows::Own { by_blocks }, shape, stack }, weight)))
     }
 
     pub fn gather(&self, sheet: &Sheet, strip: &Strip) -> Gathered {

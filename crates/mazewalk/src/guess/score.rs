@@ -220,7 +220,6 @@ impl Measures {
         let certainty = ((self.cells as f64).sqrt() / 12.0).clamp(0.6, 2.5);
         let flaws = -2.0 * self.share(self.reached).max(0.05).ln()
             + 0.7 * ln(self.islands)
-            + 5.0 * self.share(self.plump)
             + 12.0 * self.share(self.pinched).min(0.5)
             + 12.0 * self.share(self.one_sided);
         let span = self.route.map_or(2.0 * ln(self.far), |route| ln(self.far) + ln(route));
@@ -234,6 +233,8 @@ impl Measures {
             3.0 * (1.0 - 8.0 * self.leaks as f64 / rim as f64).max(0.0)
         };
         let ends = 1.5 * sure_ends + 0.5 * gap_ends + 0.5 * self.dead_ends as f64 + 0.8 * self.corners as f64;
-        span + solved + border + ends - certainty * flaws
+        // Wide rooms speak against a reading much less when a border closes them in.
+        let plumpness = (6.0 - border) * self.share(self.plump);
+        span + solved + ends + certainty.max(1.0) * (border - plumpness) - certainty * flaws
     }
 }

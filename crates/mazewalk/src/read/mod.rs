@@ -1,17 +1,104 @@
-//! From bytes to [`Sheet`]s: one file for each form.
+//! From bytes to [`Sheet`]s: one file for each form, and one line for it in [`READERS`].
 
+mod clean;
+mod colour;
+mod layout;
+mod lines;
 mod literal;
+mod numbers;
+mod rows;
 mod sheet;
 mod source;
 
 pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Setting, Sheet};
 pub use source::Source;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::limits::Limits;
 use crate::options::{Form, Options};
 
+/// A form of text.
+struct Reader {
+    form: Form,
+    /// The ways to read the text; none if it is not in this form, and an error if it is but is faulty.
+    read: fn(&str, &Options) -> Result<Vec<Sheet>>,
+    /// Whether it is worth trying on a text that an earlier reader has claimed.
+    contests: fn(&str) -> bool,
+    /// Added to its sheets' weight where several forms yield some.
+    weight: f64,
+}
+
+/// The most particular form comes first. Any text at all can be read as rows.
+const READERS: &[Reader] = &[
+    Reader { form: Form::Values, read: literal::read, contests: |_| false, weight: 3.0 },
+    Reader { form: Form::Values, read: numbers::read, contests: |_| false, weight: 3.0 },
+    Reader { form: Form::Rows, read: rows::read, contests: rows::is_plain, weight: 0.0 },
+];
+
 /// The mazes in an input, each with the ways in which it might be read. No list is empty.
-pub(crate) fn read(bytes: &[u8], _options: &Options, _limits: &Limits) -> Result<Vec<Vec<Sheet>>> {
-    Ok(vec![vec![Sheet::bytes(Form::Raw, bytes.to_vec())]])
+pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<Vec<Vec<Sheet>>> {
+    let cut = &options.cut;
+    let raw = || Ok(vec![vec![Sheet::bytes(Form::Raw, bytes.to_vec())]]);
+    if bytes.is_empty() {
+        refuse!("the input is empty; give a file that holds a maze, or - to read standard input");
+    }
+    if cut.form == Some(Form::Raw) {
+        if cut.layout.is_some() {
+            refuse!("--layout reads text and --from raw reads bytes; give one of them");
+        }
+        return raw();
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if cut.form.is_none() && cut.layout.is_none() && clean::is_binary(&text) {
+        return raw();
+    }
+    let text = clean::clean(&text);
+    if text.trim_start().is_empty() {
+        refuse!("the input is empty but for blanks; if those are the cells, add --from raw");
+    }
+    if let Some(words) = &cut.layout {
+        return layout::read(&text, words, options, limits);
+    }
+    if cut.form.is_none()
+        && let Some(cases) = layout::recognise(&text, options, limits)?
+    {
+        return Ok(cases);
+    }
+    Ok(vec![read_text(&text, options)?])
+}
+
+/// The sheets of the first reader that claims the text, and of those that contest it.
+fn read_text(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    let told = options.cut.form;
+    let (mut found, mut fault) = (Vec::new(), None);
+    for reader in READERS.iter().filter(|reader| told.is_none_or(|form| form == reader.form)) {
+        if (fault.is_some() || !found.is_empty()) && !(reader.contests)(text) {
+            continue;
+        }
+        match (reader.read)(text, options) {
+            Ok(sheets) if sheets.is_empty() => {}
+            Ok(sheets) => found.push((reader, sheets)),
+            Err(error) => fault = fault.or(Some(error)),
+        }
+    }
+    let Some(first) = found.first().map(|(reader, _)| reader.form) else {
+        let name = told.unwrap_or(Form::Rows).name();
+        return match fault {
+            Some(error) => Err(error),
+            None => refuse!("the input cannot be read as {name}; try another --from, or none"),
+        };
+    };
+    let contested = found.iter().any(|(reader, _)| reader.form != first);
+    let mut all = Vec::new();
+    for (reader, sheets) in found {
+        all.extend(sheets.into_iter().map(|sheet| match contested {
+            true => Sheet { weight: sheet.weight + reader.weight, ..sheet }.with(
+                "from",
+                reader.form.name(),
+                Origin::Guessed,
+            ),
+            false => sheet,
+        }));
+    }
+    Ok(all)
 }

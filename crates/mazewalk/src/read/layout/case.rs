@@ -1,0 +1,110 @@
+//! One case of a judge's input, read word by word, and the sheet that it stands for.
+
+use super::cursor::Cursor;
+use super::grid;
+use crate::error::{Result, invalid, refuse};
+use crate::grid::{Notation, Shape, Values};
+use crate::options::{LayoutWord, Options};
+use crate::read::lines::text_sheet;
+use crate::read::{Breaks, Origin, Sheet};
+
+/// A position as the file writes it.
+pub(super) struct Spot {
+    /// `start`, `goal` or `wall`.
+    pub role: &'static str,
+    pub numbers: Vec<i64>,
+    line: usize,
+}
+
+pub(super) struct Case {
+    pub shape: Shape,
+    /// None for an open board, whose walls are among the spots.
+    pub grid: Option<Sheet>,
+    pub spots: Vec<Spot>,
+    steps: Option<usize>,
+}
+
+impl Case {
+    pub fn parse(cursor: &mut Cursor, words: &[LayoutWord], options: &Options) -> Result<Self> {
+        let cut = &options.cut;
+        let (mut layers, mut height, mut width) = (cut.layers.filter(|_| !cursor.strict), cut.height, cut.width);
+        let axes = if layers.is_some_and(|layers| layers > 1) || words.contains(&LayoutWord::Layers) { 3 } else { 2 };
+        let (mut count, mut steps, mut spots, mut board) = (0, None, Vec::new(), None);
+        let spot = |cursor: &mut Cursor, role| -> Result<Spot> {
+            let what = format!("{axes} numbers for the {role}");
+            let numbers = (0..axes).map(|_| cursor.number(&what)).collect::<Result<_>>()?;
+            Ok(Spot { role, numbers, line: cursor.line_number() })
+        };
+        for word in words {
+            match word {
+                LayoutWord::Height => height = Some(cursor.amount("the height")?),
+                LayoutWord::Width => width = Some(cursor.amount("the width")?),
+                LayoutWord::Layers => layers = Some(cursor.amount("the number of layers")?),
+                LayoutWord::Size => {
+                    width = Some(cursor.amount("the size")?);
+                    height = width;
+                }
+                LayoutWord::Steps => steps = Some(cursor.amount("the number of steps")?),
+                LayoutWord::Count => count = cursor.amount("the number of walls")?,
+                LayoutWord::Skip => _ = cursor.number("a number to skip")?,
+                LayoutWord::Start | LayoutWord::Goal => spots.push(spot(cursor, word.name())?),
+                LayoutWord::Grid | LayoutWord::Walls => {
+                    let (line, layers) = (cursor.line_number(), layers.unwrap_or(1));
+                    let shape = Shape::new(layers, height.unwrap_or(1), width.unwrap_or(1))
+                        .map_err(|error| invalid!("line {line}: {error}; check the file and --layout"))?;
+                    if *word == LayoutWord::Grid {
+                        let (sheet, shape) = grid::read(cursor, layers, height, width)?;
+                        board = Some((Some(sheet), shape));
+                        continue;
+                    }
+                    if height.is_none() || width.is_none() {
+                        refuse!("--layout needs the board's size before walls, as in 'height width count walls'");
+                    }
+                    (0..count).try_for_each(|_| spot(cursor, "wall").map(|wall| spots.push(wall)))?;
+                    board = Some((None, shape));
+                }
+            }
+        }
+        let (grid, shape) = board.ok_or_else(|| invalid!("--layout needs grid or walls, as in 'height width grid'"))?;
+        Ok(Self { shape, grid, spots, steps })
+    }
+
+    pub fn sheet(&self, notation: Notation, options: &Options) -> Result<Sheet> {
+        let shape = self.shape;
+        let mut sheet = match &self.grid {
+            Some(grid) => grid.clone(),
+            None => {
+                let mut cells = vec![b'.'; shape.cells()];
+                for wall in self.spots.iter().filter(|spot| spot.role == "wall") {
+                    cells[self.locate(wall, notation)?] = b'#';
+                }
+                text_sheet(Values::Bytes(cells)).with("wall", '#', Origin::Stated)
+            }
+        };
+        (sheet.rows, sheet.breaks) = (vec![shape.width; shape.lines()], Breaks::Firm);
+        if shape.layers > 1 {
+            sheet.blocks = vec![shape.height; shape.layers];
+            if options.cut.levels.is_none() {
+                sheet = sheet.with("layers", shape.layers, Origin::Stated);
+            }
+        }
+        for end in self.spots.iter().filter(|spot| spot.role != "wall" && !options.is_told(spot.role)) {
+            self.locate(end, notation)?;
+            sheet = sheet.with(end.role, notation.write(notation.read(&end.numbers), shape), Origin::Stated);
+        }
+        Ok(self.steps.into_iter().fold(sheet, |sheet, steps| sheet.with("steps", steps, Origin::Stated)))
+    }
+
+    /// The number of the cell at `spot`.
+    pub fn locate(&self, spot: &Spot, notation: Notation) -> Result<usize> {
+        if let Some(pos) = self.shape.locate(notation.read(&spot.numbers)) {
+            return Ok(self.shape.cell(pos) as usize);
+        }
+        let written = spot.numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+        let (Spot { line, role, .. }, shape, other) = (spot, self.shape, 1 - notation.base);
+        refuse!(
+            "line {line}: the {role} {written} is outside the map of {shape}; \
+             try --base {other} if the file counts from {other}, or --xy if the column comes first"
+        )
+    }
+}
