@@ -72,7 +72,8 @@ pub(super) fn split(mut lines: Vec<Line>) -> (Vec<Line>, Vec<Line>) {
     let (first, last) = (sure().next().unwrap_or(0), sure().next_back().unwrap_or(0));
     let mut from = (0..first).rfind(|&at| pattern.is_foreign(&lines[at].text)).map_or(0, |at| at + 1);
     let mut to = (last + 1..lines.len()).find(|&at| pattern.is_foreign(&lines[at].text)).unwrap_or(lines.len());
-    let is_margin = |line: &Line| line.is_blank() && !(pattern.has_spaces && line.text.len() == width);
+    // A full row of spaces may be floor.
+    let is_margin = |line: &Line| line.is_blank() && !(pattern.symbols.contains(&' ') && line.text.len() >= width);
     from += lines[from..first].iter().take_while(|line| is_margin(line)).count();
     to -= lines[from..to].iter().rev().take_while(|line| is_margin(line)).count();
 

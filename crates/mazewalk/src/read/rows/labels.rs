@@ -18,7 +18,9 @@ fn is_ruler(line: &str) -> bool {
     let digits = || line.bytes().filter(|&byte| byte != b' ').map(|byte| i64::from(byte) - i64::from(b'0'));
     let cycles = |first: i64| digits().zip(first..).all(|(digit, column)| digit == column % 10);
     digits().count() >= 3
-        && (cycles(0) || cycles(1) || counts_up(items(line).map(|(_, item)| number(item).unwrap_or(-1))))
+        && (cycles(0)
+            || cycles(1)
+            || (items(line).count() >= 3 && counts_up(items(line).map(|(_, item)| number(item).unwrap_or(-1)))))
 }
 
 /// Strips the labels from `map`, and returns the lines of the ruler.
