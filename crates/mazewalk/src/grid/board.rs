@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Cell, Cells, Delta, Notation, Plane, Pos, Script, Shape, Side, Symbol};
+use crate::error::{Result, refuse};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
@@ -34,6 +35,25 @@ impl Board {
         if self.levels { cell as usize / self.shape.area() } else { 0 }
     }
 
+    /// One level as a board of its own.
+    pub fn only_level(&self, level: usize) -> Self {
+        let shape = Shape { layers: 1, ..self.shape };
+        let range = level * shape.cells()..(level + 1) * shape.cells();
+        let inside = |cells: &[Cell]| {
+            cells.iter().filter(|&&cell| self.level(cell) == level).map(|cell| cell - range.start as Cell).collect()
+        };
+        Self {
+            shape,
+            cells: Cells::Listed(Arc::new(range.clone().map(|cell| self.cells.get(cell as Cell)).collect())),
+            open: Arc::new(Plane::from_fn(shape, |cell| self.open.get(shape.pos(cell as Cell).in_layer(level)))),
+            exits: self.exits.as_ref().map(|exits| Arc::new(exits[range.clone()].to_vec())),
+            levels: false,
+            starts: inside(&self.starts),
+            goals: inside(&self.goals),
+            ..*self
+        }
+    }
+
     #[inline]
     pub fn is_goal(&self, cell: Cell) -> bool {
         self.goals.binary_search(&cell).is_ok()
@@ -47,6 +67,20 @@ impl Board {
 
     pub fn find(&self, symbol: &Symbol) -> Vec<Cell> {
         self.cells.find(self.shape, |value| self.script.matches(symbol, value))
+    }
+
+    /// The cell at a position that the user gave for `what`. With levels, two numbers name that cell in each.
+    pub fn cells_at(&self, numbers: &[i64], what: &str) -> Result<Vec<Cell>> {
+        let (shape, notation) = (self.shape, self.notation);
+        let Some(pos) = shape.locate(notation.read(numbers)) else {
+            let typed = numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+            let (order, base) = (if notation.column_first { "COL,ROW" } else { "ROW,COL" }, notation.base);
+            refuse!(
+                "{what} {typed} is outside the map of {shape}; positions are {order} from {base} (see --xy and --base)"
+            );
+        };
+        let layers = if self.levels && numbers.len() == 2 { 0..shape.layers } else { pos.layer..pos.layer + 1 };
+        Ok(layers.map(|layer| shape.cell(pos.in_layer(layer))).collect())
     }
 
     pub fn value(&self, pos: Pos) -> i64 {

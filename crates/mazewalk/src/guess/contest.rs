@@ -49,7 +49,7 @@ impl<'a> Contest<'a> {
         let legend_told =
             ["wall", "open"].iter().any(|name| self.told.is_told(name)) || self.told.legend.open_if.is_some();
         for setting in &sheet.settings {
-            if !self.told.is_told(setting.option) && !(legend_told && matches!(setting.option, "wall" | "open")) {
+            if !(self.told.is_told(setting.option) || (legend_told && matches!(setting.option, "wall" | "open"))) {
                 options = options.with(setting.option, &setting.value)?;
             }
         }
@@ -67,7 +67,8 @@ impl<'a> Contest<'a> {
     fn enter_strip(&mut self, subject: Subject, alone: bool) -> Result<bool> {
         let Subject { sheet, strip, options } = subject;
         let (cut, weight) = (&options.cut, sheet.weight + strip.lane.weight);
-        let mut must_be_neat = false;
+        // Skipping values is a long shot, which only a plain maze can justify.
+        let mut must_be_neat = strip.lane.cell.is_none() && strip.lane.step != cut.cell_stride.unwrap_or(1);
         if let Some((frame, own_weight)) = Frame::own(sheet, strip, cut)? {
             let whole_rows = strip.rows.iter().all(|&len| len <= frame.shape.width);
             let is_told = cut.width.is_some() && whole_rows;

@@ -61,24 +61,15 @@ pub(super) fn place(board: &mut Board, options: &Options, markers: [Option<i64>;
 
 /// The cell at a told position; with levels, that cell in each.
 fn at_position(board: &Board, numbers: &[i64], name: &str) -> Result<Vec<Cell>> {
-    let typed = numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
-    let (place, shape, notation) = (board.notation.read(numbers), board.shape, board.notation);
     if numbers.len() == 3 && board.levels {
-        refuse!("the {name} {typed} names a layer, but each level has its own; give two numbers, or a symbol");
+        refuse!("--{name} names a layer, but each level has its own {name}; give two numbers, or a symbol");
     }
-    let Some(pos) = shape.locate(place) else {
-        let order = if notation.column_first { "COL,ROW" } else { "ROW,COL" };
-        refuse!(
-            "the {name} {typed} is outside the map of {shape}; positions are {order} from {} (see --xy and --base)",
-            notation.base
-        );
-    };
-    let layers = if board.levels { 0..shape.layers } else { pos.layer..pos.layer + 1 };
-    if let Some(wall) = layers.clone().map(|layer| pos.in_layer(layer)).find(|&pos| !board.open.get(pos)) {
-        let symbol = board.script.name(board.value(wall));
-        refuse!("the {name} {typed} is in a wall ('{symbol}'); check --xy and --base, or name the walls with --wall");
+    let cells = board.cells_at(numbers, &format!("the {name}"))?;
+    if let Some(wall) = cells.iter().map(|&cell| board.shape.pos(cell)).find(|&pos| !board.open.get(pos)) {
+        let (place, symbol) = (board.name(wall), board.script.name(board.value(wall)));
+        refuse!("the {name} {place} is in a wall ('{symbol}'); check --xy and --base, or name the walls with --wall");
     }
-    Ok(layers.map(|layer| shape.cell(pos.in_layer(layer))).collect())
+    Ok(cells)
 }
 
 /// The cells that hold an end's symbol: in each level, one start or at least one goal.

@@ -130,7 +130,7 @@ fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
         let (low, most) = (0..size)
             .map(|low| (low, filled.iter().skip(low).step_by(size).sum::<usize>()))
             .max_by_key(|&(_, count)| count)?;
-        let big_endian = low == size - 1 && bytes.len() % size == 0;
+        let big_endian = low == size - 1 && bytes.len().is_multiple_of(size);
         let signed = ones[(low + 1) % size] * 50 > all;
         let weight = if most == all { 6.0 } else { 1.0 };
         let (cell, origin) = (Some(CellType { size, signed, big_endian }), if big_endian { 0 } else { low });
@@ -168,7 +168,7 @@ impl Strip {
         let keeps_rows = whole
             && cut.offset.is_none()
             && cut.stride.is_none()
-            && sheet.rows.iter().all(|len| len * ratio[0] % ratio[1] == 0);
+            && sheet.rows.iter().all(|len| (len * ratio[0]).is_multiple_of(ratio[1]));
         let mut strip = Self {
             lane,
             cells: sheet.cells.clone(),

@@ -165,7 +165,7 @@ impl Maze {
         let farthest =
             reached.extremes(0..board.shape.layers).map_or(0, |[_, last]| board.level(board.shape.cell(last)));
         let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest);
-        let reached_goal = goals.filter(|&goal| reached.get(goal)).next();
+        let reached_goal = goals.into_iter().find(|&goal| reached.get(goal));
         // Each goal costs a pass over the map, so among very many only the first few are measured.
         let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest).take(16);
         let pairs = goals.filter_map(|goal| Some((reached.nearest(goal)?, goal)));

@@ -72,6 +72,19 @@ impl Game {
         super::moves_one_cell(self.options(), self.board())
     }
 
+    /// Each level as a game of its own, if there are levels and no rule ties them together.
+    pub fn separate_levels(&self) -> Result<Option<Vec<Self>>> {
+        let (board, options) = (self.board(), self.options());
+        let by_position = options.via.iter().any(|place| place.symbol().is_none());
+        if !board.levels || by_position || self.lengths() != (0..=usize::MAX) || self.trail_rules().next().is_some() {
+            return Ok(None);
+        }
+        (0..board.shape.layers)
+            .map(|level| Self::new(board.only_level(level), options))
+            .collect::<Result<_>>()
+            .map(Some)
+    }
+
     pub(super) fn trail_rules(&self) -> impl Iterator<Item = &dyn TrailRule> {
         self.0.rules.iter().filter_map(|rule| rule.on_trail())
     }
@@ -79,7 +92,7 @@ impl Game {
     /// The state of a walker who has just been put on `cell`.
     pub fn placed(&self, cell: Cell) -> State {
         let mut state = State::at(cell);
-        self.0.rules.iter().for_each(|rule| rule.begin(&mut state));
+        self.0.rules.iter().for_each(|rule| rule.begin(self.board(), &mut state));
         self.0.rules.iter().for_each(|rule| rule.arrive(self.board(), &mut state));
         state
     }

@@ -24,7 +24,7 @@ pub(super) struct Hop {
 
 pub(super) trait Rule: Send + Sync {
     /// Sets what is remembered at the start of a level.
-    fn begin(&self, _state: &mut State) {}
+    fn begin(&self, _board: &Board, _state: &mut State) {}
 
     /// Gives the reason if the hop may not be made.
     fn admit(&self, _board: &Board, _hop: &Hop) -> Result<(), &'static str> {

@@ -27,7 +27,10 @@ pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Resu
 }
 
 pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Result<BigUint> {
-    listing::count(game, selection, meter)
+    match game.separate_levels()?.filter(|_| selection != Selection::Improving) {
+        Some(levels) => levels.iter().map(|level| count(level, selection, meter)).product(),
+        None => listing::count(game, selection, meter),
+    }
 }
 
 /// The cells in which a walker from the start can come to rest.

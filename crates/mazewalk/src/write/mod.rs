@@ -4,4 +4,3 @@ mod fields;
 mod template;
 
 pub(crate) use fields::{Style, Subject};
-pub(crate) use template::Template;

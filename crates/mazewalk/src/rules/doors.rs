@@ -1,0 +1,59 @@
+//! `--doors`: picking up `a`..`z` opens `A`..`Z`. A letter that marks an end, or has another job, is neither.
+
+use hashbrown::HashMap;
+
+use super::rule::{Hop, Rule, Setup};
+use super::state::Field;
+use super::{Built, State};
+use crate::grid::{Board, Cell};
+
+struct Doors {
+    /// The bit in `held` that each key cell sets and each door cell needs; 0 for a door with no key.
+    keys: HashMap<Cell, u128>,
+    doors: HashMap<Cell, u128>,
+    held: Field,
+}
+
+pub(super) fn build(setup: &mut Setup) -> Built {
+    let (board, options) = (setup.board, setup.options);
+    if !options.doors {
+        return Ok(None);
+    }
+    let busy = |value: i64| {
+        let mut others = options.portals.iter().chain(&options.white_pearls).chain(&options.black_pearls);
+        (options.arrows && value == i64::from(b'v')) || others.any(|symbol| board.script.matches(symbol, value))
+    };
+    let letters = |first: u8| {
+        let cells = board
+            .cells
+            .find(board.shape, |value| (i64::from(first)..i64::from(first) + 26).contains(&value) && !busy(value));
+        let open = cells.into_iter().filter(|&cell| board.open.get(board.shape.pos(cell)));
+        open.map(move |cell| (cell, board.cells.get(cell) - i64::from(first)))
+    };
+    let mut alphabet: Vec<i64> = letters(b'a').map(|(_, letter)| letter).collect();
+    alphabet.sort_unstable();
+    alphabet.dedup();
+    let with_bit = |(cell, letter): (Cell, i64)| (cell, alphabet.binary_search(&letter).map_or(0, |bit| 1 << bit));
+    let doors =
+        letters(b'A').filter(|(cell, _)| !board.starts.contains(cell) && !board.is_goal(*cell)).map(with_bit).collect();
+    Ok(Some(Box::new(Doors {
+        keys: letters(b'a').map(with_bit).collect(),
+        doors,
+        held: setup.memory.claim(alphabet.len(), "--doors")?,
+    })))
+}
+
+impl Rule for Doors {
+    fn admit(&self, _: &Board, hop: &Hop) -> Result<(), &'static str> {
+        match self.doors.get(&hop.to) {
+            Some(key) if self.held.get(hop.state) & key == 0 => Err("that door needs its key (--doors)"),
+            _ => Ok(()),
+        }
+    }
+
+    fn arrive(&self, _: &Board, state: &mut State) {
+        if let Some(key) = self.keys.get(&state.cell()) {
+            self.held.set(state, self.held.get(*state) | key);
+        }
+    }
+}

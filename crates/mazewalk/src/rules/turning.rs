@@ -1,0 +1,39 @@
+//! `--turn-cost` and `--facing`: each quarter turn adds to a move's cost, and an eighth turn adds half as much.
+
+use super::rule::{Rule, Setup};
+use super::state::Field;
+use super::{Built, State};
+use crate::grid::{Board, Delta, Side};
+
+/// Rows and columns of each heading, clockwise from up.
+const HEADINGS: [[i64; 2]; 8] = [[-1, 0], [-1, 1], [0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1]];
+
+struct Turning {
+    cost: f64,
+    first: Option<Side>,
+    /// One more than the heading; 0 while the walker may face any way.
+    heading: Field,
+}
+
+pub(super) fn build(setup: &mut Setup) -> Built {
+    let Some(cost) = setup.options.turn_cost else { return Ok(None) };
+    Ok(Some(Box::new(Turning { cost, first: setup.options.facing, heading: setup.memory.claim(4, "--turn-cost")? })))
+}
+
+impl Rule for Turning {
+    fn begin(&self, _: &Board, state: &mut State) {
+        self.heading.set(state, self.first.map_or(0, |side| 2 * side as u128 + 1));
+    }
+
+    fn settle(&self, _: &Board, delta: Delta, state: &mut State, cost: &mut f64) {
+        // A move between layers keeps the heading.
+        let Some(heading) = HEADINGS.iter().position(|&heading| heading == [delta.row, delta.col]) else { return };
+        let eighths = self.heading.get(*state).checked_sub(1).map_or(0, |before| heading.abs_diff(before as usize));
+        *cost += self.cost * eighths.min(8 - eighths) as f64 / 2.0;
+        self.heading.set(state, heading as u128 + 1);
+    }
+
+    fn sets_costs(&self) -> bool {
+        true
+    }
+}
