@@ -25,12 +25,15 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// The script for a map of these values. Outside text, only ASCII counts as characters.
+    /// The script for a map of these values, the commonest first. Outside text, only ASCII counts as characters.
     pub fn of(values: impl Iterator<Item = i64> + Clone, text: bool, word: usize) -> Self {
         let printable = |value: i64| (text || value < 127) && Self::character(value).is_some();
         let characters = values.clone().all(printable);
-        let holds = |range: RangeInclusive<i64>| values.clone().any(|value| range.contains(&value));
-        Self { characters, digit_characters: characters || (holds(48..=57) && !holds(1..=9)), word }
+        Self {
+            characters,
+            digit_characters: characters || values.take(2).filter(|&value| printable(value)).count() == 2,
+            word,
+        }
     }
 
     pub fn character(value: i64) -> Option<char> {
