@@ -41,8 +41,8 @@ impl<'a> Cutter<'a> {
         spans.push(0..strip.len);
         let widest =
             spans[..spans.len().saturating_sub(1).max(1)].iter().max_by_key(|span| span.len()).cloned().unwrap_or(0..0);
-        let sides = alphabets.iter().flat_map(|alphabet| texture::splits(alphabet));
-        let patterns = sides.take(8).map(|side| Pattern::new(values, widest.clone(), &side)).collect();
+        let sides = alphabets.iter().rev().flat_map(|alphabet| texture::splits(alphabet));
+        let patterns = sides.take(10).map(|side| Pattern::new(values, widest.clone(), &side)).collect();
         spans.insert(0, widest);
         let stripes = alphabets.iter().filter_map(|alphabet| texture::stripes(values, alphabet)).collect();
         let mut cutter =
@@ -73,6 +73,23 @@ impl<'a> Cutter<'a> {
         stacks
     }
 
+    /// The spans of the first round: each alphabet's core. A marker in the first or last cell is not of the alphabet,
+    /// so a core takes in a rare value beside it.
+    fn plain_spans(&self) -> Vec<Range<usize>> {
+        let is_marker = |at: usize| {
+            at < self.strip.len
+                && self.values.get(at) != 0
+                && self.census.count(self.values.get(at)) <= 2 + self.strip.len / 200
+        };
+        let grown = |core: &Range<usize>| {
+            let end = core.end + usize::from(is_marker(core.end) || core.end + 1 == self.strip.len);
+            core.start - usize::from(core.start == 1 || (core.start > 0 && is_marker(core.start - 1)))..end
+        };
+        let mut spans: Vec<Range<usize>> = self.spans[..2].iter().map(grown).collect();
+        spans.dedup();
+        spans
+    }
+
     /// The strides that the source suggests, with the weight of each.
     fn hints(&self) -> Vec<(usize, f64)> {
         let cells = |values: usize| values * self.strip.ratio[0] / self.strip.ratio[1];
@@ -96,7 +113,8 @@ impl<'a> Cutter<'a> {
         }
         let (len, least) = (self.spans[0].len().max(1), self.cut.width.unwrap_or(2));
         let allowance = (60_000 / len).clamp(2, 40);
-        let divides = |stride: &usize| self.strip.len.is_multiple_of(*stride);
+        let lengths: Vec<usize> = self.plain_spans().iter().map(Range::len).chain([self.strip.len]).collect();
+        let divides = |stride: &usize| lengths.iter().any(|len| len.is_multiple_of(*stride));
         let range = least..=(len / 2).min((8 * len.isqrt()).max(300));
         let mut ranked: Vec<(f64, usize)> = match self.cut.width {
             Some(width) if self.strip.len < (width + 1) * (self.cut.height.unwrap_or(3) - 1) + width => Vec::new(),
@@ -167,9 +185,7 @@ impl<'a> Cutter<'a> {
     /// The frames at one stride: the plain ones, or with `thorough` every likely beginning and end.
     pub fn frames(&self, stride: usize, thorough: bool) -> Vec<(Frame, f64)> {
         let (len, core) = (self.strip.len, &self.spans[0]);
-        // A marker in the first or last cell is not of the alphabet, so a span may be one short at each end.
-        let plain = if core.start <= 1 { 0 } else { core.start }..if core.end + 1 >= len { len } else { core.end };
-        let mut spans = vec![plain];
+        let mut spans = self.plain_spans();
         if thorough {
             spans.push(0..len);
             let seams = self.patterns.first().filter(|_| len < 1 << 18).map(|pattern| pattern.seams(stride));
@@ -243,7 +259,10 @@ impl<'a> Cutter<'a> {
         let shape = Shape::new(stack.0, height, width).ok()?;
         let end = (shape.lines() - 1).checked_mul(stride)? + first + width;
         self.strip.units(first)?;
-        if end > self.strip.len || (stride != width && self.strip.units(stride).is_none()) {
+        if end > self.strip.len
+            || (width > stride && self.strip.stride.is_none())
+            || (stride != width && self.strip.units(stride).is_none())
+        {
             return None;
         }
         let hinted =
@@ -254,7 +273,7 @@ impl<'a> Cutter<'a> {
             _ if self.cut.height.or(self.cut.width).is_some() => 0.3 * lopsidedness(shape),
             _ => lopsidedness(shape),
         };
-        let late = if first > self.spans[0].start && self.values.get(first - 1) != 0 { -3.0 } else { 0.0 };
+        let late = if first > self.spans[1].start && self.values.get(first - 1) != 0 { -3.0 } else { 0.0 };
         let spare = -0.8
             * f64::from(
                 u8::from(first > 0) + u8::from(end + stride - width < self.strip.len) + u8::from(stride != width),

@@ -39,7 +39,7 @@ fn cut(subject: Subject, candidate: &Candidate) -> Vec<(&'static str, String)> {
     options.extend(lane.bits.map(|bits| ("bits", bits.to_string())));
     options.extend(lane.low_bit_first.then(|| ("low-bit-first", "true".into())));
     let Rows::Cut { first, stride } = candidate.frame.rows else { return options };
-    let spare = strip.len - shape.cells();
+    let spare = strip.len.saturating_sub(shape.cells());
     if lane.step != lane.cell.map_or(1, |cell| cell.size)
         || (lane.cell.is_none() && !strip.text && spare >= shape.cells())
     {

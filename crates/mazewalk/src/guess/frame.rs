@@ -82,6 +82,8 @@ impl Frame {
             () if width != longest => -2.0,
             // Numbers in a tall column of a round width are what an export of a flat array looks like.
             () if even && !strip.text && matches!(width, 4 | 8 | 10 | 16 | 32) && height > 2 * width => 0.0,
+            // The lines of an array with one declared size follow the editor as often as the maze.
+            () if even && sheet.declared.len() == 1 => 2.5,
             () if even => 6.0,
             () if wrapped => 0.0,
             () => 3.0,

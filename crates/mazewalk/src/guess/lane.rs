@@ -134,14 +134,11 @@ fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
         let signed = ones[(low + 1) % size] * 50 > all;
         let weight = if most == all { 6.0 } else { 1.0 };
         let (cell, origin) = (Some(CellType { size, signed, big_endian }), if big_endian { 0 } else { low });
-        (most >= 6 && most * 10 >= all * 7 && bytes.len() >= 9 * size).then_some(Lane {
-            cell,
-            origin,
-            step: size,
-            bits: None,
-            low_bit_first: false,
-            weight,
-        })
+        (most >= 6
+            && most * 10 >= all * 7
+            && bytes.len() >= 9 * size
+            && (size == 2 || filled[(low + size / 2) % size] * 10 <= most))
+            .then_some(Lane { cell, origin, step: size, bits: None, low_bit_first: false, weight })
     })
 }
 

@@ -44,7 +44,7 @@ pub(super) fn core(values: &Values, alphabet: &[i64]) -> Range<usize> {
         sum += if alphabet.contains(&value) { 1 } else { -3 };
         if sum > most {
             (best, most) = (first..at + 1, sum);
-        } else if sum < -2 || (sum < 0 && at - first < 1) {
+        } else if sum < 0 && (at - first < 2 || sum < -2) {
             (first, sum) = (at + 1, 0);
         }
     }
