@@ -20,6 +20,7 @@ mod guess;
 mod limits;
 mod maze;
 mod options;
+mod program;
 mod read;
 mod rules;
 pub mod search;

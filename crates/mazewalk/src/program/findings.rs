@@ -1,0 +1,54 @@
+//! What reading a program's code shows about its maze.
+
+use crate::grid::Pos;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    /// The addresses in the image that instructions name, in rising order.
+    pub references: Vec<u64>,
+    pub built: Vec<Built>,
+    /// The likeliest first.
+    pub walks: Vec<Walk>,
+}
+
+/// Bytes that the code writes side by side, on the stack, the heap or in its own data.
+#[derive(Clone, Debug)]
+pub(super) struct Built {
+    /// The address of an instruction that writes them; no two have the same.
+    pub at: u64,
+    pub bytes: Vec<u8>,
+}
+
+/// Where a map begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spot {
+    Address(u64),
+    /// In one of [`Findings::built`].
+    Built {
+        index: usize,
+        offset: usize,
+    },
+}
+
+/// Code that turns keys into steps.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Walk {
+    /// The address of the instruction that takes the key.
+    pub at: u64,
+    /// As `--keys` takes them.
+    pub keys: String,
+    /// The bytes that are read for one cell, and the bytes to the next cell, row and layer.
+    pub cell_size: Option<usize>,
+    pub cell_stride: Option<usize>,
+    pub stride: Option<usize>,
+    pub layer_stride: Option<usize>,
+    /// How many cells one key walks.
+    pub pace: usize,
+    /// The first cell; for a table of row pointers or of bit rows, the table.
+    pub map: Option<Spot>,
+    /// The start, by position where the code keeps coordinates, or by place where it keeps a pointer.
+    pub start: Option<Pos>,
+    pub start_spot: Option<Spot>,
+    /// Positions that the code compares the walker's with, the likeliest goal first, each with the comparison's address.
+    pub goals: Vec<(Pos, u64)>,
+}

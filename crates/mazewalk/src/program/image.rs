@@ -1,0 +1,69 @@
+//! A program as it would lie in memory. It is only ever read.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// A section or segment.
+#[derive(Clone, Debug)]
+pub(super) struct Region<'a> {
+    pub name: String,
+    pub address: u64,
+    pub bytes: Cow<'a, [u8]>,
+    /// Its size in memory; past `bytes` it is zeros.
+    pub size: u64,
+    /// Where `bytes` are in the file, unless they were unpacked.
+    pub file_offset: Option<u64>,
+    pub executable: bool,
+    pub writable: bool,
+}
+
+/// A symbol that names data or a function.
+#[derive(Clone, Debug)]
+pub(super) struct Label {
+    pub name: String,
+    pub address: u64,
+    /// 0 if unknown.
+    pub size: u64,
+    pub function: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Image<'a> {
+    /// In rising order of address, and not overlapping.
+    pub regions: Vec<Region<'a>>,
+    /// In rising order of address.
+    pub labels: Vec<Label>,
+    /// Pointers that the loader fills in and the file leaves blank: the place, and the address put there.
+    pub pointers: BTreeMap<u64, u64>,
+    /// 32 or 64 if the code is x86; `None` for any other architecture, and for a raw dump.
+    pub x86: Option<u32>,
+    pub pointer_size: usize,
+    pub big_endian: bool,
+    /// Whether calls follow the Windows convention.
+    pub windows: bool,
+}
+
+impl Image<'_> {
+    pub fn region(&self, address: u64) -> Option<&Region<'_>> {
+        let after = self.regions.partition_point(|region| region.address <= address);
+        self.regions[..after].last().filter(|region| address - region.address < region.size)
+    }
+
+    /// The stored bytes from `address` to the end of its region.
+    pub fn bytes_at(&self, address: u64) -> Option<&[u8]> {
+        let region = self.region(address)?;
+        region.bytes.get(usize::try_from(address - region.address).ok()?..)
+    }
+
+    /// The unsigned number of up to 8 bytes that lies at `address` when the program starts.
+    pub fn read(&self, address: u64, size: usize) -> Option<u64> {
+        if let Some(&target) = self.pointers.get(&address).filter(|_| size == self.pointer_size) {
+            return Some(target);
+        }
+        self.region(address)?;
+        let bytes = self.bytes_at(address).unwrap_or(&[]);
+        let byte =
+            |at: usize| u64::from(bytes.get(if self.big_endian { size - 1 - at } else { at }).copied().unwrap_or(0));
+        Some((0..size).map(|at| byte(at) << (8 * at)).sum())
+    }
+}

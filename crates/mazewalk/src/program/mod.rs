@@ -1,0 +1,5 @@
+//! Mazes in programs and memory dumps.
+
+mod code;
+mod findings;
+mod image;
