@@ -9,6 +9,8 @@ mod numbers;
 mod rows;
 mod sheet;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Setting, Sheet};
 pub use source::Source;

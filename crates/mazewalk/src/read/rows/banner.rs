@@ -59,7 +59,13 @@ pub(super) fn split(mut lines: Vec<Line>) -> (Vec<Line>, Vec<Line>) {
         widths = lines.iter().map(|line| line.text.trim_end().chars().count()).collect();
     }
     let mut tally = BTreeMap::new();
-    widths.iter().filter(|&&width| width > 0).for_each(|&width| *tally.entry(width).or_insert(0_usize) += 1);
+    // A rule under a title may be longer than a small map is large, so it has a say only where there is nothing else.
+    let is_rule = |line: &Line| ['=', '-', '~', '*'].iter().any(|&c| line.text.trim().chars().all(|other| other == c));
+    let filled = || lines.iter().zip(&widths).filter(|&(_, &width)| width > 0);
+    let only_rules = filled().all(|(line, _)| is_rule(line));
+    for (_, &width) in filled().filter(|(line, _)| only_rules || !is_rule(line)) {
+        *tally.entry(width).or_insert(0_usize) += 1;
+    }
     // Squaring the count favours many short rows over a few long rules, and still lets one long string win.
     let size = |&(width, count): &(usize, usize)| count.saturating_pow(2).saturating_mul(width);
     let width = tally.into_iter().max_by_key(size).map_or(0, |(width, _)| width);

@@ -85,7 +85,8 @@ fn weigh(rows: &[Vec<Pair>]) -> Verdict {
         |row: &Vec<Pair>| row.windows(2).filter(|w| w[0] != w[1] && is_whole(w[0]) && is_whole(w[1])).count();
     let runs = || rows.chunk_by(|above, below| above == below);
     let turns: usize = runs().map(|run| turns_in(&run[0])).sum();
-    let customary = rows.iter().flatten().any(|&pair| matches!(pair, ('█', '█') | ('[', ']')));
+    let is_customary = |&pair: &Pair| matches!(pair, ('█', '█') | ('[', ']')) || (turns >= 2 && is_wide(pair.0));
+    let customary = rows.iter().flatten().any(is_customary);
     // Two thick at the sides but one thick at the top.
     let framed = rows.len() >= 3
         && rows[0].iter().all(|pair| Some(pair) == rows[0].first())
