@@ -51,6 +51,11 @@ impl<'a> Cutter<'a> {
         cutter
     }
 
+    /// Whether all but the ends are one symbol.
+    fn is_bare(&self) -> bool {
+        self.census.0.first().is_some_and(|tally| tally.count + 2 >= self.strip.len)
+    }
+
     fn stacks(&self) -> Vec<(usize, Stack, f64)> {
         if let Some((count, stack)) = told_stack(self.cut) {
             return vec![(count, stack, 0.0)];
@@ -141,7 +146,7 @@ impl<'a> Cutter<'a> {
                 self.cut.height.map_or((self.strip.len / layers).isqrt(), |height| self.strip.len / layers / height),
             );
         }
-        strides.extend((self.strip.len < 1 << 12 || strides.len() < 3).then_some(self.strip.len));
+        strides.extend((self.strip.len < 1 << 12 || self.is_bare()).then_some(self.strip.len));
         let mut seen = hashbrown::HashSet::new();
         strides.retain(|&stride| stride >= self.cut.width.unwrap_or(1) && seen.insert(stride));
         strides
@@ -268,7 +273,8 @@ impl<'a> Cutter<'a> {
         let hinted =
             self.hints().into_iter().filter(|&(hint, _)| hint == stride).map(|(_, weight)| weight).sum::<f64>();
         let proportion = match (height, width) {
-            (1, ..9) if width == self.strip.len => 8.0,
+            // Without walls nothing shows a width, so one line stays one row.
+            (1, _) if width == self.strip.len && (width < 9 || self.is_bare()) => 20.0,
             _ if height == width => 1.2,
             _ if self.cut.height.or(self.cut.width).is_some() => 0.3 * lopsidedness(shape),
             _ => lopsidedness(shape),

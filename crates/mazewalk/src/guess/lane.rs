@@ -88,6 +88,9 @@ pub(super) fn lanes(sheet: &Sheet, cut: &CutOptions) -> Vec<Lane> {
                 ..told
             }));
         }
+        Values::Bytes(_) if !firm && word < 8 && cut.offset.is_none() && cut.stride.is_none() => {
+            lanes.extend(wide_cells(&as_bytes(values, word), 0).filter(|lane| lane.step > word));
+        }
         Values::Wide(wide) if word > 1 && !firm && cut.offset.is_none() && cut.stride.is_none() => {
             let bytes = as_bytes(values, word);
             let small = |cell: CellType| {

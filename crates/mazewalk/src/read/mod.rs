@@ -1,9 +1,13 @@
 //! From bytes to [`Sheet`]s: one file for each form, and one line for it in [`READERS`].
 
+mod base64;
 mod clean;
 mod colour;
+mod encoded;
+mod hex;
 mod layout;
 mod lines;
+mod listing;
 mod literal;
 mod numbers;
 mod rows;
@@ -32,6 +36,9 @@ struct Reader {
 
 /// The most particular form comes first. Any text at all can be read as rows.
 const READERS: &[Reader] = &[
+    Reader { form: Form::Listing, read: listing::read, contests: |_| false, weight: 3.0 },
+    Reader { form: Form::Hex, read: hex::read, contests: |_| false, weight: 3.0 },
+    Reader { form: Form::Base64, read: base64::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Values, read: literal::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Values, read: numbers::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Rows, read: rows::read, contests: rows::is_plain, weight: 0.0 },

@@ -17,11 +17,13 @@ mod sheets;
 #[cfg(test)]
 mod tests;
 
+pub(super) use parser::MAX_DEPTH;
+
 use super::{MAX_VALUES, Origin, Sheet};
 use crate::error::{Error, Result, excerpt, invalid, past_limit};
 use crate::options::Options;
 use lexer::Kind;
-use parser::{Cause, Flaw, MAX_DEPTH, Parser};
+use parser::{Cause, Flaw, Parser};
 use scan::Found;
 
 const ENDS: [(&str, &[&str]); 2] = [
@@ -151,4 +153,12 @@ fn explain(text: &str, Flaw(cause, at): Flaw) -> Error {
         Cause::Reassigned => "the index before this one is missing or the same; set each element once",
     };
     invalid!("{}: {problem}", place(text, at))
+}
+
+/// The bytes that one quoted string stands for.
+pub(super) fn string_bytes(token: &str) -> Option<Vec<u8>> {
+    match decode::string(token)? {
+        array::Value::Array(array) => array.values.iter().map(|value| u8::try_from(value).ok()).collect(),
+        _ => None,
+    }
 }

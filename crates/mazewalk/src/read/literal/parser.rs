@@ -8,7 +8,7 @@ use super::decode;
 use super::lexer::{Cursor, Kind, Token};
 use crate::read::MAX_VALUES;
 
-pub(super) const MAX_DEPTH: usize = 64;
+pub(in crate::read) const MAX_DEPTH: usize = 64;
 
 /// Why an array cannot be trusted, and the byte offset of the cause.
 #[derive(Clone, Copy, Debug)]

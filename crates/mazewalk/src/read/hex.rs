@@ -1,0 +1,65 @@
+//! Bytes as hex digits, spaced or not. Rows of 0 and 1 are valid hex too, so it takes evidence to read them that way.
+
+use super::encoded::{body, coverage, frequencies, sheet};
+use super::lines::{is_separator, items};
+use super::{MAX_VALUES, Sheet};
+use crate::error::{Result, past_limit, refuse};
+use crate::options::{Form, Options};
+
+pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    let told = options.cut.form.is_some();
+    // A dump with addresses is hex too, to someone who names the form.
+    if told && let sheets @ [_, ..] = &super::listing::read(text, options)?[..] {
+        return Ok(sheets.to_vec());
+    }
+    let fits =
+        |line: &str| line.bytes().all(|byte| byte.is_ascii_hexdigit() || is_separator(byte) || b"\\x".contains(&byte));
+    let Some((lines, warning)) = body(text, fits) else { return Ok(Vec::new()) };
+    let (mut bytes, mut rows, mut spaced) = (Vec::new(), Vec::new(), true);
+    for (at, line) in lines.iter().enumerate() {
+        let (line, before) = (line.replace("\\x", " "), bytes.len());
+        for (_, group) in items(&line) {
+            let digits = group.strip_prefix("0x").filter(|digits| told || digits.len() > 16).unwrap_or(group);
+            match hex::decode(digits) {
+                Ok(decoded) => bytes.extend(decoded),
+                Err(error) if told => refuse!("line {} of the hex: {error}; check that it was copied whole", at + 1),
+                Err(_) => return Ok(Vec::new()),
+            }
+            spaced &= digits.len() == 2;
+        }
+        rows.push(bytes.len() - before);
+    }
+    let packed = options.cut.bits.is_some() || options.cut.xor.is_some() || options.cut.cell.is_some();
+    if bytes.is_empty()
+        || !(told || if spaced { is_spaced_hex(&bytes, &lines) } else { is_unbroken_hex(&bytes, packed) })
+    {
+        return Ok(Vec::new());
+    }
+    if bytes.len() > MAX_VALUES {
+        return Err(past_limit("the hex", MAX_VALUES, "values"));
+    }
+    rows.retain(|&len| len > 0);
+    Ok(vec![Sheet { rows: if rows.len() > 1 { rows } else { Vec::new() }, ..sheet(Form::Hex, bytes, warning) }])
+}
+
+/// Pairs of digits are hex if they have a letter or a leading zero, or spell `#`, a space, `0` and `1`.
+fn is_spaced_hex(bytes: &[u8], lines: &[&str]) -> bool {
+    let not_decimal = |byte: &u8| !(0x10..0xa0).contains(byte) || byte & 15 > 9;
+    let separated = lines.iter().any(|line| line.len() > 2);
+    let usual = frequencies(bytes).iter().take(2).all(|(byte, _)| b"# 01$&".contains(byte));
+    separated && bytes.len() >= 4 && (bytes.iter().any(not_decimal) || usual)
+}
+
+/// A map drawn in two digits has them side by side in every order. Hex has few different pairs, or every digit.
+fn is_unbroken_hex(bytes: &[u8], packed: bool) -> bool {
+    let digits: Vec<u8> = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).collect();
+    let (kinds, pairs) = (frequencies(&digits), frequencies(bytes));
+    let [(a, _), (b, _), ..] = kinds[..] else { return false };
+    let orders =
+        [a << 4 | a, a << 4 | b, b << 4 | a, b << 4 | b].map(|pair| pairs.iter().any(|&(byte, _)| byte == pair));
+    let mixed = orders.iter().filter(|&&found| found).count() >= 3 || (orders[0] && orders[3] && a.max(b) < 10);
+    let drawn = coverage(&digits, 2) >= 80 && mixed;
+    let varied = kinds.len() >= 10 && kinds.iter().any(|&(digit, _)| digit > 9);
+    let two_kinds = pairs.get(1).is_some_and(|&(_, count)| count >= 3);
+    bytes.len() >= 9 && ((packed && kinds.len() > 3) || varied || (!drawn && two_kinds && coverage(bytes, 3) >= 85))
+}

@@ -1,0 +1,116 @@
+//! Puts the values of a listing together in the order of their addresses.
+
+use std::ops::Range;
+
+use crate::error::{Result, excerpt, past_limit, refuse};
+use crate::options::{CellType, Form, Options};
+use crate::read::{MAX_VALUES, Origin, Sheet};
+
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    bytes: Vec<u8>,
+    base: Option<u64>,
+    /// Where the size of the values changes, and the new size.
+    sizes: Vec<(usize, usize)>,
+    values: usize,
+    signed: bool,
+    labels: Vec<(usize, String)>,
+}
+
+impl Memory {
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// How far `address` is past the end of what there is; negative if it is inside.
+    pub fn gap_to(&mut self, address: u64) -> i128 {
+        let base = *self.base.get_or_insert(address.wrapping_sub(self.bytes.len() as u64));
+        i128::from(address.wrapping_sub(base) as i64) - self.bytes.len() as i128
+    }
+
+    /// Goes on at `address`. What was listed from there before is replaced.
+    pub fn seek(&mut self, address: u64, line: usize) -> Result<()> {
+        match self.gap_to(address) {
+            missing @ 1.. => {
+                refuse!("line {line}: {missing} bytes are missing before address {address:#x}; copy the whole array")
+            }
+            back if back.unsigned_abs() > self.len() as u128 => {
+                refuse!("line {line}: address {address:#x} is before the first one; copy one array, in order")
+            }
+            back => self.bytes.truncate(self.len() - back.unsigned_abs() as usize),
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, values: usize) -> Result<()> {
+        self.values = self.values.saturating_add(values);
+        if self.values > MAX_VALUES { Err(past_limit("the listing", MAX_VALUES, "values")) } else { Ok(()) }
+    }
+
+    pub fn push(&mut self, value: i128, size: usize) -> Result<()> {
+        self.spend(1)?;
+        if self.sizes.last().is_none_or(|&(_, last)| last != size) {
+            self.sizes.push((self.bytes.len(), size));
+        }
+        self.signed |= value < 0;
+        self.bytes.extend_from_slice(&value.to_le_bytes()[..size]);
+        Ok(())
+    }
+
+    /// Adds `more` bytes by repeating those from `from` on.
+    pub fn repeat(&mut self, from: usize, more: usize) -> Result<()> {
+        self.spend(more / self.sizes.last().map_or(1, |&(_, size)| size))?;
+        let (end, unit) = (self.len() + more, self.len().saturating_sub(from));
+        while unit > 0 && self.len() < end {
+            self.bytes.extend_from_within(from..from + (self.len() - from).min(end - self.len()));
+        }
+        Ok(())
+    }
+
+    pub fn label(&mut self, name: &str) {
+        self.labels.push((self.len(), name.into()));
+    }
+
+    /// The values in a range: words if most are of one size, and otherwise bytes.
+    fn sheet(&self, range: Range<usize>) -> Sheet {
+        let mut totals = [0; 9];
+        for (at, &(from, size)) in self.sizes.iter().enumerate() {
+            let to = self.sizes.get(at + 1).map_or(usize::MAX, |&(to, _)| to);
+            totals[size] += if from.abs_diff(range.start) % size == 0 {
+                to.min(range.end).saturating_sub(from.max(range.start))
+            } else {
+                0
+            };
+        }
+        let size = [8, 4, 2].into_iter().find(|&size| totals[size] * 10 >= range.len() * 9).unwrap_or(1);
+        let cell = CellType { signed: self.signed, ..CellType::unsigned(size) };
+        let values = self.bytes[range].chunks_exact(size).map(|word| cell.read(word)).collect();
+        Sheet { word: Some(size), ..Sheet::new(Form::Listing, values) }
+    }
+
+    /// The whole listing, and each labelled array where there are several. A disassembler puts a label wherever code
+    /// points, so one maze may have many.
+    pub fn sheets(self, options: &Options) -> Result<Vec<Sheet>> {
+        let end = |at: usize| self.labels.get(at + 1).map_or(self.len(), |&(end, _)| end).min(self.len());
+        let parts =
+            self.labels.iter().enumerate().map(|(at, (start, name))| (&name[..], *start.min(&end(at))..end(at)));
+        let mut parts: Vec<(&str, Range<usize>)> =
+            parts.chain([("#0", 0..self.len())]).filter(|(_, range)| !range.is_empty()).collect();
+        if let Some(symbol) = &options.cut.symbol
+            && !parts.is_empty()
+        {
+            let Some((_, range)) = parts.iter().find(|(name, _)| name == symbol) else {
+                let names: Vec<String> = parts.iter().take(20).map(|(name, _)| excerpt(name)).collect();
+                refuse!("the listing has no label {}; it has {}", excerpt(symbol), names.join(", "));
+            };
+            return Ok(vec![self.sheet(range.clone())]);
+        }
+        parts.retain(|(name, range)| *name == "#0" || (9..self.len()).contains(&range.len()));
+        parts.sort_by_key(|(_, range)| std::cmp::Reverse(range.len()));
+        let named = |(name, range): &(&str, Range<usize>)| match parts.len() {
+            1 => self.sheet(range.clone()),
+            _ => self.sheet(range.clone()).with("symbol", name, Origin::Guessed),
+        };
+        Ok(parts.iter().take(8).map(named).collect())
+    }
+}

@@ -1,0 +1,44 @@
+//! What disassemblers, debuggers and dump tools print: values with their addresses.
+
+mod columns;
+mod gdb;
+mod ghidra;
+mod ida;
+mod memory;
+mod strings;
+
+use super::Sheet;
+use crate::error::Result;
+use crate::options::Options;
+
+type Reader = fn(&str, &Options) -> Result<Vec<Sheet>>;
+
+const READERS: [Reader; 5] = [strings::read, ida::read, ghidra::read, gdb::read, columns::read];
+
+pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    // Each of these forms has blanks in its first lines, which spares a large plain map five passes.
+    if !text.bytes().take(1 << 14).any(|byte| byte == b' ' || byte == b'\t') {
+        return Ok(Vec::new());
+    }
+    READERS
+        .iter()
+        .map(|read| read(text, options))
+        .find(|sheets| !matches!(sheets.as_deref(), Ok([])))
+        .unwrap_or(Ok(Vec::new()))
+}
+
+/// A number in hex, with or without `0x` or the backtick that WinDbg puts in the middle.
+fn hex_number(text: &str) -> Option<u64> {
+    let digits = text.strip_prefix("0x").unwrap_or(text);
+    digits
+        .starts_with(|c: char| c.is_ascii_hexdigit())
+        .then(|| u64::from_str_radix(&digits.replace('`', ""), 16).ok())?
+}
+
+/// The address in IDA's `.data:00404020`, and the rest of the line.
+fn segment_address(line: &str) -> Option<(u64, &str)> {
+    let line = line.trim_start();
+    let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let (_, digits) = first.rsplit_once(':').filter(|(segment, digits)| !segment.is_empty() && digits.len() >= 4)?;
+    Some((hex_number(digits)?, rest))
+}
