@@ -6,9 +6,9 @@
 
 use super::memory::Memory;
 use super::{hex_number, segment_address};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::options::Options;
-use crate::read::Sheet;
+use crate::read::{Origin, Sheet};
 
 struct Row<'a> {
     number: usize,
@@ -111,25 +111,20 @@ fn layout(rows: &[Row], radix: u32, digits: Digits) -> Option<Layout> {
     let (count, found) = (step.div_ceil(size), found + usize::from(full.grouped && step % size != 0));
     let is_tight = !matches!(digits, Digits::Padded(_))
         || count < 2
-        || words.get(1).is_some_and(|second| second.0 <= words[0].0 + first.len() + 1);
+        || words.get(1).is_some_and(|second| second.0 <= words[0].0 + first.len() + 1 || first.starts_with("0x"));
     let fits = (step % size == 0 || full.grouped)
         && (1..=found).contains(&count)
         && (count == found || spelled.is_some())
         && found <= count + count / 2 + 1;
     let &(column, last) = words.get(count.checked_sub(1)?)?;
-    (fits && is_tight && step >= 4 && size.is_power_of_two() && (size <= 8 || full.grouped)).then(|| Layout {
-        radix,
-        digits,
-        size,
-        count,
-        end: column + last.len(),
-    })
+    (fits && is_tight && step >= 4 && size.is_power_of_two() && (size <= 8 || (full.grouped && spelled.is_some())))
+        .then(|| Layout { radix, digits, size, count, end: column + last.len() })
 }
 
-/// Whether the gutter shows that xxd printed words (`-e`) rather than bytes in order.
-fn is_little_endian(rows: &[Row], layout: &Layout) -> bool {
+/// Whether xxd printed bytes in order rather than words (`-e`), if the gutter or a short last group shows it.
+fn is_in_order(rows: &[Row], layout: &Layout) -> Option<bool> {
     let shown = |byte: u8| if (32..127).contains(&byte) { char::from(byte) } else { '.' };
-    rows.iter().take(64).any(|row| {
+    let by_gutter = rows.iter().take(64).find_map(|row| {
         let values = words(row.rest, layout.digits)
             .into_iter()
             .take(layout.count)
@@ -139,7 +134,14 @@ fn is_little_endian(rows: &[Row], layout: &Layout) -> bool {
             words.iter().flatten().copied().map(shown).collect(),
             words.iter().flat_map(|word| word.iter().rev()).copied().map(shown).collect(),
         );
-        little != big && row.rest.ends_with(&little)
+        (row.rest.ends_with(&little) != row.rest.ends_with(&big)).then(|| row.rest.ends_with(&big))
+    });
+    by_gutter.or_else(|| {
+        // A short word is set to the right of its column, and a short group of bytes to the left.
+        let (full, last) = (words(rows[0].rest, layout.digits), words(rows.last()?.rest, layout.digits));
+        let mut groups = full.iter().zip(&last).take(layout.count);
+        let (full, short) = groups.find(|(full, last)| last.1.len() < full.1.len())?;
+        (short.0 < full.0 + full.1.len()).then_some(short.0 == full.0)
     })
 }
 
@@ -177,12 +179,34 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
     else {
         return Ok(Vec::new());
     };
-    let in_order = rows[0].grouped
-        && !rows[0].rest.trim_start().starts_with("0x")
-        && layout.digits != Digits::Decimal
-        && !is_little_endian(&rows, &layout);
+    if !rows[0].grouped || rows[0].rest.trim_start().starts_with("0x") || layout.digits == Digits::Decimal {
+        return assemble(&rows, &layout, false)?.sheets(options);
+    }
+    let known = is_in_order(&rows, &layout);
+    if known.is_some() || !matches!(layout.size, 4 | 8) || rows[0].address.starts_with("0x") {
+        return assemble(&rows, &layout, known.unwrap_or(true))?.sheets(options);
+    }
+    // `xxd -g4` and `xxd -e` look alike here, so the maze has to decide. `#1` names the words.
+    let orders = [("#0", true), ("#1", false)];
+    let told = options.cut.symbol.as_deref();
+    let mut sheets = Vec::new();
+    for (name, in_order) in orders.into_iter().filter(|&(name, _)| told.is_none_or(|told| told == name)) {
+        let sheet = assemble(&rows, &layout, in_order)?.whole();
+        sheets.push(sheet.with("symbol", name, Origin::Guessed));
+    }
+    if sheets.is_empty() {
+        refuse!("this dump has no labels; --symbol takes '#0' for bytes in order, or '#1' for the words of xxd -e");
+    }
+    Ok(sheets)
+}
+
+/// The values of every line. With `in_order`, a group of digits is bytes in memory order and not a number.
+fn assemble(rows: &[Row], layout: &Layout, in_order: bool) -> Result<Memory> {
+    // xxd's groups, and the pairs that hexdump and od print by default, say nothing about the size of a value.
+    let is_xxd = rows[0].grouped && !rows[0].address.starts_with("0x");
+    let is_bytes = matches!(layout.digits, Digits::Padded(_)) && (is_xxd || layout.size == 2);
     let (mut memory, mut line_start) = (Memory::default(), 0);
-    for row in &rows {
+    for row in rows {
         let address = address(row, layout.radix).unwrap_or(0);
         if let (true, gap @ 1..) = (row.after_repeats, memory.gap_to(address)) {
             memory.repeat(line_start, usize::try_from(gap).unwrap_or(usize::MAX))?;
@@ -198,9 +222,10 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
                 size if in_order || size > 8 => {
                     (0..size).rev().try_for_each(|byte| memory.push(value >> (8 * byte) & 0xff, 1))?
                 }
+                size if is_bytes => (0..size).try_for_each(|byte| memory.push(value >> (8 * byte) & 0xff, 1))?,
                 size => memory.push(value, size)?,
             }
         }
     }
-    memory.sheets(options)
+    Ok(memory)
 }

@@ -102,8 +102,9 @@ fn read_operands(operands: &str, size: usize, memory: &mut Memory, line: usize) 
                     Some(_) if open.len() == MAX_DEPTH => {
                         return Err(past_limit("a dup", MAX_DEPTH, "nested brackets"));
                     }
+                    Some(_) if value < 1 => refuse!("line {line}: a dup needs a count of 1 or more; correct it"),
                     Some(inside) => {
-                        open.push((usize::try_from(value.max(0)).unwrap_or(usize::MAX), memory.len()));
+                        open.push((usize::try_from(value).unwrap_or(usize::MAX), memory.len()));
                         rest = inside;
                     }
                     None => memory.push(value, size)?,

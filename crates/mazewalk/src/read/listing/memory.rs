@@ -39,6 +39,10 @@ impl Memory {
             }
             back => self.bytes.truncate(self.len() - back.unsigned_abs() as usize),
         }
+        // od fills its last word with zeros and then prints the true length. Data that ends inside a word is not words.
+        if self.sizes.last().is_some_and(|&(from, size)| !self.len().abs_diff(from).is_multiple_of(size)) {
+            self.sizes = vec![(0, 1)];
+        }
         Ok(())
     }
 
@@ -86,6 +90,10 @@ impl Memory {
         let cell = CellType { signed: self.signed, ..CellType::unsigned(size) };
         let values = self.bytes[range].chunks_exact(size).map(|word| cell.read(word)).collect();
         Sheet { word: Some(size), ..Sheet::new(Form::Listing, values) }
+    }
+
+    pub fn whole(&self) -> Sheet {
+        self.sheet(0..self.len())
     }
 
     /// The whole listing, and each labelled array where there are several. A disassembler puts a label wherever code

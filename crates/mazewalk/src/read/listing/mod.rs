@@ -6,6 +6,8 @@ mod ghidra;
 mod ida;
 mod memory;
 mod strings;
+#[cfg(test)]
+mod tests;
 
 use super::Sheet;
 use crate::error::Result;
