@@ -46,8 +46,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
     if text.lines().take(200).filter(|line| is_data(line)).count() * 12 < text.lines().take(12).count().max(1) {
         return Ok(Vec::new());
     }
-    let lines: Vec<(usize, &str, (Option<u64>, Vec<&str>))> =
-        text.lines().zip(1..).map(|(line, number)| (number, line, split(line))).collect();
+    let lines: Vec<_> = text.lines().zip(1..).map(|(line, number)| (number, line, split(line))).collect();
     let (mut memory, mut runs_on, mut size) = (Memory::default(), false, 1);
     for (at, (number, line, (address, words))) in lines.iter().enumerate() {
         let bytes = leading_bytes(words);
