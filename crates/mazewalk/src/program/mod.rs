@@ -3,3 +3,4 @@
 mod code;
 mod findings;
 mod image;
+mod upx;
