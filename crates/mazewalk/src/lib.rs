@@ -30,7 +30,7 @@ pub use error::{Error, Result};
 pub use grid::{Pos, Shape};
 pub use guess::{Choice, Reading};
 pub use limits::{Limits, Progress};
-pub use maze::{Maze, Route, Routes, Step, Verdict};
+pub use maze::{Find, Maze, Route, Routes, Step, Verdict};
 pub use options::{OptionInfo, Options};
 pub use read::Source;
 pub use rules::{Puzzle, Referee};

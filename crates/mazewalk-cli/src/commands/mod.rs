@@ -3,6 +3,7 @@
 mod all;
 mod check;
 mod count;
+mod scan;
 mod show;
 mod solve;
 
@@ -22,6 +23,7 @@ pub(crate) static COMMANDS: &[&Command] = &[
     &count::COMMAND,
     &check::COMMAND,
     &show::COMMAND,
+    &scan::COMMAND,
 ];
 
 /// The command that runs when none is named.

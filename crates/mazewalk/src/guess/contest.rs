@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::candidate::{Candidate, Subject, candidates};
 use super::cutter::Cutter;
 use super::describe::describe;
+use super::ends::Basis;
 use super::frame::{Frame, Rows, told_stack};
 use super::lane::{Strip, lanes};
 use super::legend::is_usual;
@@ -52,6 +53,10 @@ impl<'a> Contest<'a> {
             if !(self.told.is_told(setting.option) || (legend_told && matches!(setting.option, "wall" | "open"))) {
                 options = options.with(setting.option, &setting.value)?;
             }
+        }
+        // A program's sheet already begins at the place that was told.
+        if sheet.base.is_some() && options.cut.offset.is_some() {
+            options.cut.offset = Some(0);
         }
         for lane in lanes(sheet, &options.cut) {
             match Strip::new(sheet, lane, &options.cut, self.limits) {
@@ -209,9 +214,10 @@ impl<'a> Contest<'a> {
             }
             None => {}
         }
-        let Candidate { board, legend, census, measures, score, .. } = candidate;
+        let Candidate { board, legend, census, measures, score, bases, .. } = candidate;
+let marked = bases.iter().all(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
         let floors = census.values().filter(|&value| !legend.is_wall(value)).take(256).collect();
-        Ok(Interpretation { board, reading, options, walls: legend.walls, floors, measures, score })
+        Ok(Interpretation { board, reading, options, walls: legend.walls, floors, measures, score, marked })
     }
 }
 

@@ -15,12 +15,22 @@ pub(super) fn describe(subject: Subject, candidate: &Candidate, told: &Options, 
     for setting in subject.sheet.settings.iter().filter(|setting| !told.is_told(setting.option)) {
         match &setting.origin {
             Origin::Guessed => choices.push(choice(setting.option, setting.value.clone(), true)),
+            Origin::Code(at) => {
+                let evidence = Some(format!("the code at {at:#x}"));
+                choices.push(Choice { evidence, ..choice(setting.option, setting.value.clone(), true) });
+            }
             Origin::Stated => {}
         }
     }
     let mut guesses = if subject.options.cut.layout.is_some() { Vec::new() } else { cut(subject, candidate) };
     guesses.extend(legend_and_ends(subject, candidate, several));
     guesses.retain(|(option, _)| !subject.options.is_told(option));
+    if let Some((option, base)) = subject.sheet.base {
+        let offset = guesses.iter().find(|(option, _)| *option == "offset").and_then(|(_, offset)| offset.parse().ok());
+        guesses.retain(|(option, _)| *option != "offset");
+        let is_placed = ["symbol", "address", "offset"].iter().any(|name| told.is_told(name));
+        guesses.extend((!is_placed).then(|| (option, format!("{:#x}", base + offset.unwrap_or(0_u64)))));
+    }
     choices.extend(guesses.into_iter().map(|(option, value)| choice(option, value, true)));
     choices.sort_by_key(|choice| Options::all().iter().position(|info| info.name() == choice.option));
     let mut warnings = subject.sheet.warnings.clone();

@@ -12,6 +12,7 @@ mod frame;
 mod lane;
 mod legend;
 mod markers;
+mod proof;
 mod reading;
 mod score;
 mod texture;
@@ -19,6 +20,7 @@ mod texture;
 use std::sync::Arc;
 
 use contest::Contest;
+pub(crate) use proof::proof;
 pub use reading::{Choice, Reading};
 use score::Measures;
 
@@ -35,6 +37,8 @@ pub(crate) struct Interpretation {
     pub options: Options,
     pub measures: Measures,
     pub score: f64,
+    /// Whether both ends are told or marked.
+    marked: bool,
     walls: Vec<i64>,
     floors: Vec<i64>,
 }

@@ -80,10 +80,11 @@ impl fmt::Display for Reading {
             _ => guessed.join(", "),
         };
         write!(f, "{}   (guessed: {guessed}", self.command_line())?;
-        for choice in &self.choices {
-            if let Some(evidence) = &choice.evidence {
-                write!(f, "; {} from {evidence}", choice.option)?;
-            }
+        let mut shown: Vec<&Choice> = self.choices.iter().filter(|choice| choice.evidence.is_some()).collect();
+        shown.sort_by_key(|choice| &choice.evidence);
+        for group in shown.chunk_by(|a, b| a.evidence == b.evidence) {
+            let options: Vec<&str> = group.iter().map(|choice| choice.option).collect();
+            write!(f, "; {} from {}", options.join(", "), group[0].evidence.as_deref().unwrap_or_default())?;
         }
         f.write_str(")")
     }

@@ -30,6 +30,9 @@ pub(crate) struct Measures {
     /// The distance from the start to the farthest cell, and to the goal.
     pub far: usize,
     pub route: Option<usize>,
+    /// The route's turns, and whether it only repeats a short pattern, as one through a table of records does.
+    pub turns: usize,
+    pub staircase: bool,
     /// The 2x2 blocks that are all open, and those that are open on just one diagonal.
     pub plump: usize,
     pub pinched: usize,
@@ -177,6 +180,10 @@ pub(super) fn measure(board: &Board, rules: &RuleOptions) -> Measures {
                 .map(|at| field.way_back(at).collect::<Vec<u8>>())
                 .min_by_key(Vec::len);
             nearest.hash(&mut answer);
+            let way = nearest.as_deref().unwrap_or(&[]);
+            let changes = |lag: usize| way.iter().zip(way.iter().skip(lag)).filter(|(a, b)| a != b).count();
+            m.turns += changes(1);
+            m.staircase = (2..=12.min(way.len() / 3)).any(|lag| changes(lag) * 8 < way.len());
             m.route = m.route.zip(nearest).map(|(before, way)| before + way.len());
             (m.reached, m.far) = (m.reached + reached, m.far + far);
         }

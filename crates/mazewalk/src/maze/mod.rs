@@ -3,6 +3,7 @@
 mod check;
 mod route;
 mod routes;
+mod scan;
 mod show;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use check::{Step, Verdict};
 pub use route::Route;
 pub use routes::Routes;
+pub use scan::Find;
 
 use crate::error::{Result, counted, refuse};
 use crate::grid::{Board, Cell, Pos, Shape};
@@ -56,7 +58,15 @@ impl Maze {
     /// If the input or an option is wrong.
     pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Self>> {
         let limits = options.limits();
-        let cases = read::read(&source.content()?, options, &limits)?;
+        let file = source.content()?;
+        if crate::program::needs_scan(&file, options) {
+            return Ok(vec![scan::best(&file, options)?]);
+        }
+        if options.cut.address.is_some() {
+            refuse!("--address is for programs; in any other input, use --offset");
+        }
+        let cases = read::read(&file, options, &limits)?;
+        drop(file);
         guess::interpret(&cases, options, &limits)?.into_iter().map(Self::new).collect()
     }
 

@@ -162,6 +162,13 @@ impl Options {
         Notation { base: self.legend.base.unwrap_or(0), column_first: self.legend.column_first }
     }
 
+    /// Whether any option names a symbol, which an XOR would change.
+    pub(crate) fn names_symbols(&self) -> bool {
+        let legend = &self.legend;
+        let mut ends = [&legend.start, &legend.goal].into_iter().flatten().filter_map(Place::symbol).chain(self.rules.symbols());
+        !legend.walls.is_empty() || !legend.open.is_empty() || legend.open_if.is_some() || ends.next().is_some()
+    }
+
     pub(crate) fn is_told(&self, name: &str) -> bool {
         self.told.iter().any(|(info, _)| info.name() == name)
     }

@@ -52,3 +52,21 @@ pub(super) struct Walk {
     /// Positions that the code compares the walker's with, the likeliest goal first, each with the comparison's address.
     pub goals: Vec<(Pos, u64)>,
 }
+
+impl Spot {
+    /// The place this many bytes on.
+    pub fn after(self, bytes: usize) -> Self {
+        match self {
+            Self::Address(address) => Self::Address(address + bytes as u64),
+            Self::Built { index, offset } => Self::Built { index, offset: offset + bytes },
+        }
+    }
+
+    /// The address, or the offset in what is built.
+    pub fn offset(self) -> u64 {
+        match self {
+            Self::Address(address) => address,
+            Self::Built { offset, .. } => offset as u64,
+        }
+    }
+}

@@ -41,9 +41,24 @@ pub(super) struct Image<'a> {
     pub big_endian: bool,
     /// Whether calls follow the Windows convention.
     pub windows: bool,
+    /// Whether this is a file with no headers, whose addresses are its offsets.
+    pub raw: bool,
+}
+
+impl Region<'_> {
+    /// Whether there may be arrays here. An unpacked image is code and data in one.
+    pub fn holds_data(&self) -> bool {
+        !self.executable || self.writable
+    }
 }
 
 impl Image<'_> {
+    /// The same image, with no offsets into a file that the user does not have.
+    pub fn unpacked(mut self) -> Self {
+        self.regions.iter_mut().for_each(|region| region.file_offset = None);
+        self
+    }
+
     pub fn region(&self, address: u64) -> Option<&Region<'_>> {
         let after = self.regions.partition_point(|region| region.address <= address);
         self.regions[..after].last().filter(|region| address - region.address < region.size)
@@ -53,6 +68,21 @@ impl Image<'_> {
     pub fn bytes_at(&self, address: u64) -> Option<&[u8]> {
         let region = self.region(address)?;
         region.bytes.get(usize::try_from(address - region.address).ok()?..)
+    }
+
+    /// The symbol that names the data at `address`.
+    pub fn label_at(&self, address: u64) -> Option<&Label> {
+        let from = self.labels[self.labels.partition_point(|label| label.address < address)..].iter();
+        from.take_while(|label| label.address == address).max_by_key(|label| label.size)
+    }
+
+    /// The byte that lies at `address` when the program starts.
+    pub fn byte(&self, address: u64) -> Option<u8> {
+        let (region, inside) = (self.region(address)?, address % self.pointer_size as u64);
+        match self.pointers.get(&(address - inside)) {
+            Some(target) => Some((target >> (8 * inside)) as u8),
+            None => Some(region.bytes.get((address - region.address) as usize).copied().unwrap_or(0)),
+        }
     }
 
     /// The unsigned number of up to 8 bytes that lies at `address` when the program starts.

@@ -16,7 +16,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Setting, Sheet};
+pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Sheet};
 pub use source::Source;
 
 use crate::error::{Result, refuse};
@@ -74,6 +74,11 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<V
         return Ok(cases);
     }
     Ok(vec![read_text(&text, options)?])
+}
+
+/// Whether a file is data rather than text, to judge by its start.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    clean::is_binary(&encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1 << 16)]).0)
 }
 
 /// The sheets of the first reader that claims the text, and of those that contest it.

@@ -11,6 +11,8 @@ pub(crate) const MAX_VALUES: usize = 1 << 26;
 /// One way to read an input as values. It has no notion of wall.
 #[derive(Clone, Debug)]
 pub(crate) struct Sheet {
+    /// In a program: the option that names the first value's place, and that place. Offsets are given from there.
+    pub base: Option<(&'static str, u64)>,
     pub form: Form,
     /// Every value in reading order, with no filling for short rows.
     pub cells: Cells,
@@ -60,14 +62,14 @@ pub(crate) enum Origin {
     Guessed,
     /// Stated by the input, as a judge's start is. The `read as:` line leaves it out.
     Stated,
+    /// Shown by the instruction at this address.
+    Code(u64),
 }
 
 impl Sheet {
     /// Numbers with no row breaks.
     pub fn new(form: Form, values: Values) -> Self {
-        Self {
-            form,
-            cells: Cells::Listed(Arc::new(values)),
+        Self { base: None, form, cells: Cells::Listed(Arc::new(values)),
             text: false,
             word: None,
             rows: Vec::new(),
