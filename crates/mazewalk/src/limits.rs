@@ -106,6 +106,11 @@ impl Meter {
         Self { limits: limits.clone(), work: 0 }
     }
 
+    /// How many bytes may be held.
+    pub fn memory(&self) -> usize {
+        self.limits.memory
+    }
+
     /// Records `work` small steps, and tells whether it is time to call [`Self::check`].
     #[inline]
     pub fn due(&mut self, work: usize) -> bool {

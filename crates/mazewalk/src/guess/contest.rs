@@ -215,7 +215,7 @@ impl<'a> Contest<'a> {
             None => {}
         }
         let Candidate { board, legend, census, measures, score, bases, .. } = candidate;
-let marked = bases.iter().all(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
+        let marked = bases.iter().all(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
         let floors = census.values().filter(|&value| !legend.is_wall(value)).take(256).collect();
         Ok(Interpretation { board, reading, options, walls: legend.walls, floors, measures, score, marked })
     }

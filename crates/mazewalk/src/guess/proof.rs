@@ -23,7 +23,9 @@ pub(crate) fn proof(read: &Interpretation, support: Support) -> Option<Vec<Strin
         Support::None => is_sound && winds(8) && is_thin && m.cells >= 100 && route >= sides * 3 / 4 && !m.staircase,
     };
     let mut proof = Vec::new();
-    proof.extend(m.route.map(|route| format!("a route of {} with {}", counted(route, "move"), counted(m.turns, "turn"))));
+    proof.extend(
+        m.route.map(|route| format!("a route of {} with {}", counted(route, "move"), counted(m.turns, "turn"))),
+    );
     proof.extend(is_thin.then(|| "thin corridors in one piece".into()));
     proof.extend(is_closed.then(|| "a closed border".into()));
     proof.extend(read.marked.then(|| "both ends are known".into()));

@@ -49,18 +49,24 @@ impl Routes {
     /// Adds lines until there is a batch, a pause, or route number `last`.
     fn gather(&mut self, lines: &mut Vec<u8>, last: u64) -> Result<Poll> {
         let (Some(lister), style) = (&mut self.lister, &self.maze.0.style) else { return Ok(Poll::Done) };
+        let keys = style.bare_keys();
         while self.found < last {
+            if lines.len() >= Self::BATCH {
+                return Ok(Poll::Route);
+            }
             match lister.poll(&mut self.meter)? {
-                Poll::Route => self.found += 1,
+                Poll::Route => {}
                 pause => return Ok(pause),
             }
+            if let Some(keys) = keys {
+                self.found += lister.write_keys(keys, last - self.found, Self::BATCH, lines);
+                continue;
+            }
+            self.found += 1;
             let cost = if style.line.needs_cost() { route::cost(&self.maze, lister.moves())? } else { 0.0 };
             let subject = Subject { game: self.maze.game(), moves: lister.moves(), number: self.found, cost };
             style.write(&style.line, subject, lines)?;
             lines.push(b'\n');
-            if lines.len() >= Self::BATCH {
-                return Ok(Poll::Route);
-            }
         }
         Ok(Poll::Done)
     }

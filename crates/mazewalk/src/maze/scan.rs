@@ -99,7 +99,8 @@ pub(super) fn best(file: &[u8], options: &Options) -> Result<Maze> {
     let mut finds = scan(file, options, true)?.into_iter().map(|find| find.maze);
     let Some(mut best) = finds.next() else { return Err(Error::NoMaze("no maze was found".into())) };
     if let (Some(other), Some(parts)) = (finds.next(), std::sync::Arc::get_mut(&mut best.0)) {
-        let warning = format!("the file holds another maze, which 'scan' describes: {}", other.reading().command_line());
+        let warning =
+            format!("the file holds another maze, which 'scan' describes: {}", other.reading().command_line());
         parts.reading.warnings.push(warning);
     }
     Ok(best)

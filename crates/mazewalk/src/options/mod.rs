@@ -165,7 +165,8 @@ impl Options {
     /// Whether any option names a symbol, which an XOR would change.
     pub(crate) fn names_symbols(&self) -> bool {
         let legend = &self.legend;
-        let mut ends = [&legend.start, &legend.goal].into_iter().flatten().filter_map(Place::symbol).chain(self.rules.symbols());
+        let mut ends =
+            [&legend.start, &legend.goal].into_iter().flatten().filter_map(Place::symbol).chain(self.rules.symbols());
         !legend.walls.is_empty() || !legend.open.is_empty() || legend.open_if.is_some() || ends.next().is_some()
     }
 

@@ -62,11 +62,19 @@ impl Leads<'_> {
             Spot::Built { index, offset: skipped } => {
                 let built = &self.findings.built[index];
                 offset = skipped;
-                sheet = Sheet::bytes(Form::Program, built.bytes[..skipped + bytes.len()].to_vec()).with("address", format!("{:#x}", built.at), Origin::Guessed);
+                sheet = Sheet::bytes(Form::Program, built.bytes[..skipped + bytes.len()].to_vec()).with(
+                    "address",
+                    format!("{:#x}", built.at),
+                    Origin::Guessed,
+                );
             }
         }
         match () {
-            () if anchored || offset > 0 => sheet.with("offset", offset, if matches!(spot, Spot::Built { .. }) { Origin::Guessed } else { Origin::Stated }),
+            () if anchored || offset > 0 => sheet.with(
+                "offset",
+                offset,
+                if matches!(spot, Spot::Built { .. }) { Origin::Guessed } else { Origin::Stated },
+            ),
             () => sheet,
         }
     }
@@ -78,9 +86,17 @@ impl Leads<'_> {
             Spot::Address(address) => match self.image.region(address).filter(|_| !self.image.raw) {
                 None => format!("at offset {address:#x}"),
                 Some(region) => {
-                    evidence.extend(self.image.label_at(address).map(|label| format!("the symbol {} names it", excerpt(&label.name))));
-                    evidence.extend(self.findings.references.binary_search(&address).is_ok().then(|| "code refers to it".into()));
-                    let offset = region.file_offset.map(|offset| format!(" (file offset {:#x})", offset.wrapping_add(address - region.address)));
+                    evidence.extend(
+                        self.image
+                            .label_at(address)
+                            .map(|label| format!("the symbol {} names it", excerpt(&label.name))),
+                    );
+                    evidence.extend(
+                        self.findings.references.binary_search(&address).is_ok().then(|| "code refers to it".into()),
+                    );
+                    let offset = region
+                        .file_offset
+                        .map(|offset| format!(" (file offset {:#x})", offset.wrapping_add(address - region.address)));
                     format!("at {address:#x} in {}{}", region.name, offset.unwrap_or_default())
                 }
             },
@@ -90,7 +106,9 @@ impl Leads<'_> {
             match walk.filter(|_| !own_keys) {
                 Some(walk) => sheet = sheet.with("keys", &walk.keys, Origin::Code(walk.at)),
                 None if own_keys => {}
-                None => sheet.warnings.push("the program's keys were not found, so wasd is only the default; set them with --keys".into()),
+                None => sheet.warnings.push(
+                    "the program's keys were not found, so wasd is only the default; set them with --keys".into(),
+                ),
             }
             sheet
         };
@@ -101,7 +119,11 @@ impl Leads<'_> {
     /// The sheet with the type of its cells, and again with an XOR if that makes it readable.
     fn typed(&self, sheet: Sheet, lane: Lane, origin: &Origin) -> Sheet {
         let cut = &self.options.cut;
-        let sheet = if lane.cell.size > 1 && cut.cell_stride.is_none() { sheet.with("cell", lane.cell, origin.clone()) } else { sheet };
+        let sheet = if lane.cell.size > 1 && cut.cell_stride.is_none() {
+            sheet.with("cell", lane.cell, origin.clone())
+        } else {
+            sheet
+        };
         match xor::key(lane).filter(|_| cut.bits.is_none() && !self.options.names_symbols()) {
             Some(key) => sheet.with("xor", format!("{key:#04x}"), Origin::Guessed),
             None => sheet,
@@ -116,33 +138,58 @@ impl Leads<'_> {
             built => self.bytes(built),
         };
         // Zeros at either end may be cells, and so may a marker.
-        let zeros = |bytes: &mut dyn Iterator<Item = &u8>| bytes.take(128 * size).take_while(|&&byte| byte == 0).count() / size * size;
+        let zeros = |bytes: &mut dyn Iterator<Item = &u8>| {
+            bytes.take(128 * size).take_while(|&&byte| byte == 0).count() / size * size
+        };
         let first = (range.start - zeros(&mut all[..range.start].iter().rev())).saturating_sub(4 * size);
-        let end = (range.end + 4 * size + zeros(&mut all.iter().skip(range.end + 4 * size))).min(all.len()).min(first + MOST_BYTES);
+        let end = (range.end + 4 * size + zeros(&mut all.iter().skip(range.end + 4 * size)))
+            .min(all.len())
+            .min(first + MOST_BYTES);
         let lane = Lane { bytes: &all[range.start..range.end.min(all.len())], cell: stretch.cell, step: size };
         let whole = self.sheet(base.after(first), &all[first..end], false);
         let (mut sheets, mut spot) = (vec![whole], base.after(range.start));
         if let Spot::Address(address) = base {
-            let near = address + first as u64..=address + (range.start + range.len() / 2).min(range.start + 64 * size) as u64;
-            let named = self.image.labels.iter().map(|label| label.address).chain(self.findings.references.iter().copied()).filter(|start| near.contains(start));
-            let mut starts: Vec<usize> = named.map(|start| (start - address) as usize).filter(|&start| start < end).collect();
+            let near =
+                address + first as u64..=address + (range.start + range.len() / 2).min(range.start + 64 * size) as u64;
+            let named = self
+                .image
+                .labels
+                .iter()
+                .map(|label| label.address)
+                .chain(self.findings.references.iter().copied())
+                .filter(|start| near.contains(start));
+            let mut starts: Vec<usize> =
+                named.map(|start| (start - address) as usize).filter(|&start| start < end).collect();
             starts.sort_by_key(|&start| (start.abs_diff(range.start), start));
             starts.dedup();
             spot = starts.first().map_or(spot, |&start| base.after(start));
             for start in starts.into_iter().take(2) {
                 let bytes = self.bytes(base.after(start));
-                sheets.push(Sheet { weight: 3.0, ..self.sheet(base.after(start), &bytes[..bytes.len().min(end - start)], true) });
+                sheets.push(Sheet {
+                    weight: 3.0,
+                    ..self.sheet(base.after(start), &bytes[..bytes.len().min(end - start)], true)
+                });
             }
         }
-        let mut sheets: Vec<Sheet> = sheets.into_iter().map(|sheet| self.typed(sheet, lane, &Origin::Guessed)).collect();
-        let hinted = self.findings.walks.first().into_iter().flat_map(|walk| sheets.iter().flat_map(|sheet| self.hinted(sheet.clone(), walk, range.len())));
+        let mut sheets: Vec<Sheet> =
+            sheets.into_iter().map(|sheet| self.typed(sheet, lane, &Origin::Guessed)).collect();
+        let hinted = self
+            .findings
+            .walks
+            .first()
+            .into_iter()
+            .flat_map(|walk| sheets.iter().flat_map(|sheet| self.hinted(sheet.clone(), walk, range.len())));
         sheets.extend(hinted.collect::<Vec<_>>());
         self.lead(spot, sheets, "a few values, often repeated", Support::None)
     }
 
     /// Rows that a table of pointers leads to.
     pub fn rows(&self, spot: Spot, joined: Vec<u8>, width: usize) -> Sheet {
-        let mut sheet = Sheet { rows: vec![width; joined.len() / width], breaks: Breaks::Firm, ..Sheet::bytes(Form::Program, joined) };
+        let mut sheet = Sheet {
+            rows: vec![width; joined.len() / width],
+            breaks: Breaks::Firm,
+            ..Sheet::bytes(Form::Program, joined)
+        };
         sheet.text = true;
         let address = match spot {
             Spot::Address(address) => address,
@@ -168,8 +215,11 @@ impl Leads<'_> {
         for (option, value) in values.into_iter().filter_map(|(option, value)| Some((option, value?))) {
             sheet = sheet.with(option, value, code.clone());
         }
-        let name = |pos: Pos| self.options.notation().write(pos, Shape { layers: layers.unwrap_or(1), height: 1, width: 1 });
-        let started = walk.start.map(|start| Sheet { weight: sheet.weight + 10.0, ..sheet.clone() }.with("start", name(start), code.clone()));
+        let name =
+            |pos: Pos| self.options.notation().write(pos, Shape { layers: layers.unwrap_or(1), height: 1, width: 1 });
+        let started = walk.start.map(|start| {
+            Sheet { weight: sheet.weight + 10.0, ..sheet.clone() }.with("start", name(start), code.clone())
+        });
         let plain = Sheet { weight: sheet.weight + 4.0, ..sheet };
         let goals = walk.goals.iter().filter(|(goal, _)| Some(*goal) != walk.start && !self.options.legend.any_goal);
         let ended = goals.zip([6.0, 3.0, 2.0, 2.0]).map(|(&(goal, at), weight)| {
@@ -188,30 +238,62 @@ impl Leads<'_> {
             let (cell, bytes) = (CellType::unsigned(size), self.bytes(spot));
             let rows = match spot {
                 Spot::Address(address) => tables::rows(self.image, tables::pointers_at(self.image, address)),
-                Spot::Built { .. } => tables::rows(self.image, bytes.chunks_exact(size).map(|word| cell.read(word) as u64)),
+                Spot::Built { .. } => {
+                    tables::rows(self.image, bytes.chunks_exact(size).map(|word| cell.read(word) as u64))
+                }
             };
-            let least = walk.start.iter().chain(walk.goals.first().map(|(goal, _)| goal)).map(|pos| pos.row + 1).max().unwrap_or(0);
+            let least = walk
+                .start
+                .iter()
+                .chain(walk.goals.first().map(|(goal, _)| goal))
+                .map(|pos| pos.row + 1)
+                .max()
+                .unwrap_or(0);
             for (bits, rows) in tables::bit_shapes(bytes, cell, least).into_iter().filter(|_| rows.is_none()) {
-                let sheet = self.sheet(spot, &bytes[..rows * size], true).with("cell", cell, code.clone()).with("bits", bits, Origin::Guessed);
-                let sheet = Sheet { weight: rows as f64 / 50.0, ..sheet }.with("width", bits, Origin::Guessed).with("height", rows, Origin::Guessed);
+                let sheet = self.sheet(spot, &bytes[..rows * size], true).with("cell", cell, code.clone()).with(
+                    "bits",
+                    bits,
+                    Origin::Guessed,
+                );
+                let sheet = Sheet { weight: rows as f64 / 50.0, ..sheet }.with("width", bits, Origin::Guessed).with(
+                    "height",
+                    rows,
+                    Origin::Guessed,
+                );
                 sheets.extend([sheet.clone().with("low-bit-first", true, Origin::Guessed), sheet]);
             }
             sheets.extend(rows.map(|(joined, width)| self.rows(spot, joined, width)));
-            let sheets = sheets.into_iter().flat_map(|sheet| [self.hinted(sheet.clone(), walk, 0), vec![sheet]].concat()).collect();
+            let sheets = sheets
+                .into_iter()
+                .flat_map(|sheet| [self.hinted(sheet.clone(), walk, 0), vec![sheet]].concat())
+                .collect();
             return Some(self.lead(spot, sheets, &evidence, Support::Walked));
         };
         let cell = CellType { signed: size > 1, ..CellType::unsigned(size) };
         for first in if walk.map.is_some() { vec![spot] } else { self.beginnings(spot, cell, step, stride) } {
             let lane = Lane { bytes: self.bytes(first), cell, step };
             let rows = |count: usize| (count * stride).div_ceil(step).min(lane.len());
-            let needed = walk.start.iter().chain(walk.goals.first().map(|(goal, _)| goal)).map(|pos| pos.row + 1).max().unwrap_or(0);
-            let cells = lane.reach(0..lane.len(), &[lane.alphabet(0..rows(5)), lane.alphabet(rows(1)..rows(3)), vec![0]].concat());
+            let needed = walk
+                .start
+                .iter()
+                .chain(walk.goals.first().map(|(goal, _)| goal))
+                .map(|pos| pos.row + 1)
+                .max()
+                .unwrap_or(0);
+            let cells = lane
+                .reach(0..lane.len(), &[lane.alphabet(0..rows(5)), lane.alphabet(rows(1)..rows(3)), vec![0]].concat());
             // The last row may end in zeros or a marker.
             let len = (cells * step + step).max(needed * stride).next_multiple_of(stride).min(lane.bytes.len());
-            let sheet = self.typed(self.sheet(first, &lane.bytes[..len], true), Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane }, &code);
+            let sheet = self.typed(
+                self.sheet(first, &lane.bytes[..len], true),
+                Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane },
+                &code,
+            );
             let start = walk.start_spot.map(|start| {
                 let offset = start.offset() - first.offset();
-                let (layer, inside) = walk.layer_stride.map_or((0, offset as usize), |layer| (offset as usize / layer, offset as usize % layer));
+                let (layer, inside) = walk
+                    .layer_stride
+                    .map_or((0, offset as usize), |layer| (offset as usize / layer, offset as usize % layer));
                 Pos::new(inside / stride, inside % stride / step).in_layer(layer)
             });
             sheets.extend(self.hinted(sheet, &Walk { start: walk.start.or(start), ..walk.clone() }, cells * step));
@@ -224,11 +306,18 @@ impl Leads<'_> {
         let (whole, offset) = match start {
             Spot::Built { index, offset } => (Spot::Built { index, offset: offset % step }, offset / step),
             Spot::Address(address) => {
-                let before = self.image.region(address).map_or(0, |region| (address - region.address).min(1 << 20) as usize / step);
+                let before = self
+                    .image
+                    .region(address)
+                    .map_or(0, |region| (address - region.address).min(1 << 20) as usize / step);
                 (Spot::Address(address - (before * step) as u64), before)
             }
         };
-        let bytes = if let Spot::Address(address) = whole { self.image.bytes_at(address).unwrap_or(&[]) } else { self.bytes(whole) };
+        let bytes = if let Spot::Address(address) = whole {
+            self.image.bytes_at(address).unwrap_or(&[])
+        } else {
+            self.bytes(whole)
+        };
         let lane = Lane { bytes, cell, step };
         let (offset, row) = (offset.min(lane.len()), stride / step);
         let alphabet = lane.alphabet(offset..(offset + 4 * row).min(lane.len()));
@@ -245,7 +334,9 @@ impl Leads<'_> {
         let cut = &self.options.cut;
         let len = match cut.height {
             Some(_) => bytes.len(),
-            None => (lane.reach(0..bytes.len(), &[lane.alphabet(0..bytes.len().min(256)), vec![0]].concat()) + 8).max(256).min(bytes.len()),
+            None => (lane.reach(0..bytes.len(), &[lane.alphabet(0..bytes.len().min(256)), vec![0]].concat()) + 8)
+                .max(256)
+                .min(bytes.len()),
         };
         let sheet = self.sheet(spot, &bytes[..len], matches!(spot, Spot::Address(_)));
         self.lead(spot, vec![sheet], "it was named in the options", Support::Told)

@@ -36,7 +36,11 @@ pub(crate) fn needs_scan(file: &[u8], options: &Options) -> bool {
     }
     let is_cut = [cut.offset, cut.stride, cut.width, cut.height, cut.bits].iter().any(Option::is_some);
     let lane = Lane { bytes: file, cell: CellType::unsigned(1), step: 1 };
-    let is_all_map = || file.len() < 1 << 18 && lane.counts(0..file.len()).iter().take(4).map(|(_, count)| count).sum::<usize>() * 100 >= file.len().min(1 << 16) * 92;
+    let is_all_map = || {
+        file.len() < 1 << 18
+            && lane.counts(0..file.len()).iter().take(4).map(|(_, count)| count).sum::<usize>() * 100
+                >= file.len().min(1 << 16) * 92
+    };
     !is_cut && cut.layout.is_none() && crate::read::is_binary(file) && !is_all_map()
 }
 
@@ -53,7 +57,15 @@ pub(crate) fn leads(file: &[u8], options: &Options) -> Result<Vec<Lead>> {
         Some(upx::Unpacked::File(file)) => search(&load::load(&file)?.unpacked(), options),
         Some(upx::Unpacked::Memory { address, bytes }) => {
             let (name, size) = ("the unpacked image".into(), bytes.len() as u64);
-            let region = image::Region { name, address, size, bytes: bytes.into(), file_offset: None, executable: true, writable: true };
+            let region = image::Region {
+                name,
+                address,
+                size,
+                bytes: bytes.into(),
+                file_offset: None,
+                executable: true,
+                writable: true,
+            };
             search(&Image { regions: vec![region], labels: Vec::new(), ..load::load(file)? }, options)
         }
     }
@@ -64,28 +76,47 @@ fn search(image: &Image, options: &Options) -> Result<Vec<Lead>> {
     // Code is searched for data only where there may be some among it.
     let has_data = |region: &&image::Region| region.holds_data() || region.bytes.len() < 1 << 20;
     for region in image.regions.iter().filter(has_data) {
-        stretches.extend(stretch::find(&region.bytes, image.big_endian).into_iter().map(|found| (Spot::Address(region.address), found)));
+        stretches.extend(
+            stretch::find(&region.bytes, image.big_endian)
+                .into_iter()
+                .map(|found| (Spot::Address(region.address), found)),
+        );
     }
-    let maps: Vec<_> = stretches.iter().map(|(base, found)| base.after(found.range.start).offset()..base.after(found.range.end).offset()).collect();
+    let maps: Vec<_> = stretches
+        .iter()
+        .map(|(base, found)| base.after(found.range.start).offset()..base.after(found.range.end).offset())
+        .collect();
     let findings = code::analyse(image, &maps);
     for (index, built) in findings.built.iter().enumerate() {
-        stretches.extend(stretch::find(&built.bytes, false).into_iter().map(|found| (Spot::Built { index, offset: 0 }, found)));
+        stretches.extend(
+            stretch::find(&built.bytes, false).into_iter().map(|found| (Spot::Built { index, offset: 0 }, found)),
+        );
     }
     let leads = Leads { image, findings: &findings, options };
-    let walked: Vec<(Spot, Lead)> = findings.walks.iter().filter_map(|walk| Some((walk.map.or(walk.start_spot)?, leads.walked(walk)?))).collect();
+    let walked: Vec<(Spot, Lead)> =
+        findings.walks.iter().filter_map(|walk| Some((walk.map.or(walk.start_spot)?, leads.walked(walk)?))).collect();
     let mut tables = tables::row_tables(image);
-    tables.retain(|(_, joined, _)| Lane { bytes: joined, cell: CellType::unsigned(1), step: 1 }.promise(0..joined.len()) > 0.0);
+    tables.retain(|(_, joined, _)| {
+        Lane { bytes: joined, cell: CellType::unsigned(1), step: 1 }.promise(0..joined.len()) > 0.0
+    });
     let table = |(address, joined, width): (u64, Vec<u8>, usize), support| {
         let spot = Spot::Address(address);
         leads.lead(spot, vec![leads.rows(spot, joined, width)], "a table of pointers to rows of one length", support)
     };
     if let Some(spot) = told_spot(image, &findings, options)? {
-        let same = |other: &Spot| *other == spot || matches!((other, spot), (Spot::Built { index, .. }, Spot::Built { index: told, .. }) if *index == told);
+        let same = |other: &Spot| {
+            *other == spot
+                || matches!((other, spot), (Spot::Built { index, .. }, Spot::Built { index: told, .. }) if *index == told)
+        };
         // What the code shows helps, unless the user describes the cells some other way.
         let mut lead = leads.told(spot);
         match tables.into_iter().find(|(address, ..)| Spot::Address(*address) == spot) {
             Some(found) => lead = table(found, Support::Told),
-            None if options.is_told("width") && walked.iter().all(|(_, lead)| lead.sheets.iter().all(|sheet| !sheet.text)) => return Ok(vec![lead]),
+            None if options.is_told("width")
+                && walked.iter().all(|(_, lead)| lead.sheets.iter().all(|sheet| !sheet.text)) =>
+            {
+                return Ok(vec![lead]);
+            }
             None => {}
         }
         lead.sheets.extend(walked.into_iter().filter(|(other, _)| same(other)).flat_map(|(_, walked)| walked.sheets));
@@ -107,26 +138,40 @@ fn search(image: &Image, options: &Options) -> Result<Vec<Lead>> {
 fn told_spot(image: &Image, findings: &Findings, options: &Options) -> Result<Option<Spot>> {
     let cut = &options.cut;
     let address = match (&cut.symbol, cut.address, cut.offset) {
-        (Some(name), ..) => match image.labels.iter().find(|label| label.name == *name || label.name.strip_prefix('_') == Some(name)) {
-            Some(label) => label.address,
-            None => refuse!("the program has no symbol {}; 'scan' lists its mazes with their addresses", excerpt(name)),
-        },
+        (Some(name), ..) => {
+            match image.labels.iter().find(|label| label.name == *name || label.name.strip_prefix('_') == Some(name)) {
+                Some(label) => label.address,
+                None => {
+                    refuse!("the program has no symbol {}; 'scan' lists its mazes with their addresses", excerpt(name))
+                }
+            }
+        }
         (None, Some(address), _) => match findings.built.iter().position(|built| built.at == address) {
             Some(index) => return Ok(Some(Spot::Built { index, offset: 0 })),
             None => address,
         },
         (None, None, Some(offset)) => {
-            let inside = |region: &image::Region| (offset as u64).checked_sub(region.file_offset?).filter(|&at| at < region.bytes.len() as u64).map(|at| region.address + at);
+            let inside = |region: &image::Region| {
+                (offset as u64)
+                    .checked_sub(region.file_offset?)
+                    .filter(|&at| at < region.bytes.len() as u64)
+                    .map(|at| region.address + at)
+            };
             match image.regions.iter().find_map(inside) {
                 Some(address) => address,
-                None => refuse!("--offset {offset:#x} is outside the program's sections; for bytes anywhere in the file, add --from raw"),
+                None => refuse!(
+                    "--offset {offset:#x} is outside the program's sections; for bytes anywhere in the file, add --from raw"
+                ),
             }
         }
         (None, None, None) => return Ok(None),
     };
-    let address = address.saturating_add(cut.offset.filter(|_| cut.symbol.is_some() || cut.address.is_some()).unwrap_or(0) as u64);
+    let address = address
+        .saturating_add(cut.offset.filter(|_| cut.symbol.is_some() || cut.address.is_some()).unwrap_or(0) as u64);
     if image.bytes_at(address).is_none_or(<[u8]>::is_empty) {
-        refuse!("the file holds no data for address {address:#x}; if the map is made at run time, dump the memory then and pass that");
+        refuse!(
+            "the file holds no data for address {address:#x}; if the map is made at run time, dump the memory then and pass that"
+        );
     }
     Ok(Some(Spot::Address(address)))
 }

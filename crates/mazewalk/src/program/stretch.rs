@@ -35,7 +35,11 @@ impl Lane<'_> {
 
     #[inline]
     pub fn get(&self, at: usize) -> i64 {
-        if self.cell.size == 1 { self.bytes[at * self.step].into() } else { self.cell.read(&self.bytes[at * self.step..]) }
+        if self.cell.size == 1 {
+            self.bytes[at * self.step].into()
+        } else {
+            self.cell.read(&self.bytes[at * self.step..])
+        }
     }
 
     /// The values in a range with their counts, the commonest first.
@@ -84,12 +88,18 @@ impl Lane<'_> {
     /// 0 for what cannot be a map: too short, nearly all one value, or repeating with a short period.
     pub fn promise(&self, range: Range<usize>) -> f64 {
         let sample = range.start..range.end.min(range.start + (1 << 16));
-        let differing = |lag: usize| (sample.start + lag..sample.end).filter(|&at| self.get(at) != self.get(at - lag)).count();
+        let differing =
+            |lag: usize| (sample.start + lag..sample.end).filter(|&at| self.get(at) != self.get(at - lag)).count();
         let (counts, changes) = (self.counts(sample.clone()), differing(1));
         let filled: Vec<usize> = counts.iter().filter(|&&(value, _)| value != 0).map(|&(_, count)| count).collect();
         let main: usize = counts.iter().take(4).map(|&(_, count)| count).sum();
         let second = counts.get(1).map_or(0, |&(_, count)| count);
-        if sample.len() < 20 || changes < 10 || second < 6 || main * 10 < sample.len() * 9 || counts.len() > 16 + sample.len() / 100 {
+        if sample.len() < 20
+            || changes < 10
+            || second < 6
+            || main * 10 < sample.len() * 9
+            || counts.len() > 16 + sample.len() / 100
+        {
             return 0.0;
         }
         if (2..=8).any(|lag| differing(lag) * 3 < changes) {
@@ -98,7 +108,8 @@ impl Lane<'_> {
         let is_text = counts.iter().all(|&(value, _)| value == 0 || value == 10 || (32..127).contains(&value));
         let singles = filled.iter().filter(|&&count| count == 1).count();
         let two_tone = counts.iter().skip(2).all(|&(value, count)| count <= 2 || value == 0);
-        (changes as f64).ln().min(6.0) + f64::from(u8::from(is_text) + 2 * u8::from((1..=2).contains(&singles)) + 2 * u8::from(two_tone))
+        (changes as f64).ln().min(6.0)
+            + f64::from(u8::from(is_text) + 2 * u8::from((1..=2).contains(&singles)) + 2 * u8::from(two_tone))
     }
 
     fn stretches(&self, found: &mut Vec<Stretch>) {
@@ -108,12 +119,16 @@ impl Lane<'_> {
                 at += SEED / 2;
                 continue;
             }
-            let (floor, mut alphabet) = (spans.last().map_or(0, |(span, _)| span.end).min(at), self.alphabet(at..at + SEED));
+            let (floor, mut alphabet) =
+                (spans.last().map_or(0, |(span, _)| span.end).min(at), self.alphabet(at..at + SEED));
             let end = at + self.reach(at..self.len(), &alphabet);
             // A wider look may show a third common value.
             let wider = self.alphabet(at..(at + 4 * SEED).min(self.len()));
             let end = match at + self.reach(at..self.len(), &wider) {
-                farther if farther > end + 2 * SEED && wider.iter().filter(|value| alphabet.contains(value)).count() >= 2 => {
+                farther
+                    if farther > end + 2 * SEED
+                        && wider.iter().filter(|value| alphabet.contains(value)).count() >= 2 =>
+                {
                     alphabet = wider;
                     farther
                 }
@@ -123,7 +138,13 @@ impl Lane<'_> {
             // Rows with padding between them are one map.
             let shared = |other: &[i64]| alphabet.iter().filter(|&&value| value != 0 && other.contains(&value)).count();
             match spans.last_mut() {
-                Some((span, known)) if shared(known) >= 2 && start - floor <= 4096 && (start - floor <= 64 || self.counts(floor..start)[0].1 * 10 >= (start - floor) * 9) => span.end = end.max(span.end),
+                Some((span, known))
+                    if shared(known) >= 2
+                        && start - floor <= 4096
+                        && (start - floor <= 64 || self.counts(floor..start)[0].1 * 10 >= (start - floor) * 9) =>
+                {
+                    span.end = end.max(span.end)
+                }
                 _ => spans.push((start..end, alphabet)),
             }
             at = end.max(at + SEED / 2);
@@ -136,7 +157,11 @@ impl Lane<'_> {
 
     fn keep(&self, span: Range<usize>, found: &mut Vec<Stretch>) {
         let promise = if span.len() < 20 { 0.0 } else { self.promise(span.clone()) };
-        found.extend((promise > 0.0).then(|| Stretch { range: span.start * self.step..span.end * self.step, cell: self.cell, promise }));
+        found.extend((promise > 0.0).then(|| Stretch {
+            range: span.start * self.step..span.end * self.step,
+            cell: self.cell,
+            promise,
+        }));
     }
 }
 
@@ -147,8 +172,15 @@ pub(super) fn find(bytes: &[u8], big_endian: bool) -> Vec<Stretch> {
         let (mut found, cell) = (Vec::new(), CellType { size, signed: size > 1, big_endian: big_endian && size > 1 });
         Lane { bytes, cell, step: size }.stretches(&mut found);
         found.retain(|narrow| {
-            let wide = all[all.partition_point(|wide| wide.range.end <= narrow.range.start)..].iter().take_while(|wide| wide.range.start < narrow.range.end);
-            wide.map(|wide| wide.range.end.min(narrow.range.end).saturating_sub(wide.range.start.max(narrow.range.start))).sum::<usize>() * 2 < narrow.range.len()
+            let wide = all[all.partition_point(|wide| wide.range.end <= narrow.range.start)..]
+                .iter()
+                .take_while(|wide| wide.range.start < narrow.range.end);
+            wide.map(|wide| {
+                wide.range.end.min(narrow.range.end).saturating_sub(wide.range.start.max(narrow.range.start))
+            })
+            .sum::<usize>()
+                * 2
+                < narrow.range.len()
         });
         all.extend(found);
         all.sort_by_key(|stretch| stretch.range.start);

@@ -24,7 +24,9 @@ pub(super) fn pointers_at<'a>(image: &'a Image, address: u64) -> impl Iterator<I
 /// Every table of row pointers in the program's data: its address, the rows joined, and their length.
 pub(super) fn row_tables(image: &Image) -> Vec<(u64, Vec<u8>, usize)> {
     let mut tables = Vec::new();
-    for region in image.regions.iter().filter(|region| region.holds_data() && !image.raw && region.bytes.len() < 1 << 22) {
+    for region in
+        image.regions.iter().filter(|region| region.holds_data() && !image.raw && region.bytes.len() < 1 << 22)
+    {
         let mut address = region.address.next_multiple_of(image.pointer_size as u64);
         while address < region.address + region.bytes.len() as u64 {
             let table = rows(image, pointers_at(image, address));
@@ -41,11 +43,15 @@ pub(super) fn row_tables(image: &Image) -> Vec<(u64, Vec<u8>, usize)> {
 pub(super) fn bit_shapes(bytes: &[u8], cell: CellType, least: usize) -> Vec<(usize, usize)> {
     let words: Vec<u64> = bytes.chunks_exact(cell.size).take(512).map(|word| cell.read(word) as u64).collect();
     let used = 64 - words.iter().take(least.max(4)).fold(0, |all, word| all | word).leading_zeros() as usize;
-    let fits = |(row, word): &(usize, &u64)| word.checked_shr(used as u32).unwrap_or(0) == 0 && (**word != 0 || *row < least);
+    let fits =
+        |(row, word): &(usize, &u64)| word.checked_shr(used as u32).unwrap_or(0) == 0 && (**word != 0 || *row < least);
     let rows = words.iter().enumerate().take_while(fits).count();
     // A bottom wall looks like the top one.
     let closed = (least.max(3)..=rows).find(|&rows| words[rows - 1] == words[0]);
-    let mut shapes: Vec<(usize, usize)> = [used, 8 * cell.size].into_iter().flat_map(|bits| closed.into_iter().chain([rows, least.min(rows)]).map(move |rows| (bits, rows))).collect();
+    let mut shapes: Vec<(usize, usize)> = [used, 8 * cell.size]
+        .into_iter()
+        .flat_map(|bits| closed.into_iter().chain([rows, least.min(rows)]).map(move |rows| (bits, rows)))
+        .collect();
     shapes.sort_unstable();
     shapes.dedup();
     shapes.retain(|&(bits, rows)| bits >= 4 && rows >= 3);

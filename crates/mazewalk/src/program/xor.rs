@@ -10,9 +10,16 @@ pub(super) fn key(lane: Lane) -> Option<u8> {
     let bytes: Vec<u8> = counts.iter().map(|&(value, _)| u8::try_from(value).ok()).collect::<Option<_>>()?;
     let (&[one, other], rest) = bytes.split_first_chunk()?;
     let merit = |key: u8| {
-        let usual = USUAL_PAIRS.iter().any(|&pair| pair == [one ^ key, other ^ key] || pair == [other ^ key, one ^ key]);
+        let usual =
+            USUAL_PAIRS.iter().any(|&pair| pair == [one ^ key, other ^ key] || pair == [other ^ key, one ^ key]);
         let text = (one ^ key) >= 32;
-        let marker = |byte: u8| if text { usize::from(byte.is_ascii_graphic()) + 2 * usize::from(b"SETG@".contains(&byte)) } else { usize::from(byte < 10) * 2 };
+        let marker = |byte: u8| {
+            if text {
+                usize::from(byte.is_ascii_graphic()) + 2 * usize::from(b"SETG@".contains(&byte))
+            } else {
+                usize::from(byte < 10) * 2
+            }
+        };
         usual.then(|| rest.iter().take(3).map(|byte| marker(byte ^ key)).sum::<usize>())
     };
     let is_plain = [one, other].iter().all(|&byte| byte < 10 || byte == 0xff) || merit(0).is_some();

@@ -69,7 +69,10 @@ pub(crate) enum Origin {
 impl Sheet {
     /// Numbers with no row breaks.
     pub fn new(form: Form, values: Values) -> Self {
-        Self { base: None, form, cells: Cells::Listed(Arc::new(values)),
+        Self {
+            base: None,
+            form,
+            cells: Cells::Listed(Arc::new(values)),
             text: false,
             word: None,
             rows: Vec::new(),

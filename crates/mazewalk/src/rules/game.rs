@@ -62,6 +62,11 @@ impl Game {
         &self.0.options
     }
 
+    /// Whether a state holds more than a cell.
+    pub fn remembers(&self) -> bool {
+        self.0.remembers
+    }
+
     /// Whether a move can cost other than 1.
     pub fn is_priced(&self) -> bool {
         self.0.priced

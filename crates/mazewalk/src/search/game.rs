@@ -23,6 +23,11 @@ pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
 }
 
 pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Box<dyn Lister + Send>> {
+    if selection == Selection::All
+        && let Some(lister) = super::endings::lister(game, meter)?
+    {
+        return Ok(lister);
+    }
     Ok(Box::new(Listing::new(game.clone(), selection, meter)?))
 }
 

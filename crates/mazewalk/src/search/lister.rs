@@ -20,6 +20,15 @@ pub(crate) trait Lister {
     /// The moves of the route last found.
     fn moves(&self) -> &[u8];
 
+    /// Adds the route last found to `lines` as keys, and returns how many routes were added. A lister that has more
+    /// ready may add those too, up to `most` in all, while `lines` is shorter than `batch`. It may also keep keys
+    /// in place of moves from then on, so [`Self::moves`] is not to be used again.
+    fn write_keys(&mut self, keys: &[u8; 256], _most: u64, _batch: usize, lines: &mut Vec<u8>) -> u64 {
+        lines.extend(self.moves().iter().map(|&mv| keys[usize::from(mv)]));
+        lines.push(b'\n');
+        1
+    }
+
     /// Moves on to the next route, and tells whether there is one.
     fn advance(&mut self, meter: &mut Meter) -> Result<bool> {
         loop {

@@ -5,7 +5,9 @@
 mod best;
 mod bounded;
 mod cheapest;
+mod corridors;
 mod distance;
+mod endings;
 mod every;
 pub(crate) mod game;
 mod graph;
@@ -15,6 +17,7 @@ mod queue;
 pub mod reference;
 mod room;
 mod space;
+mod usable;
 pub(crate) mod walker;
 
 use std::fmt;

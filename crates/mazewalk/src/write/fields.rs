@@ -174,6 +174,11 @@ impl Style {
         })
     }
 
+    /// Each move's key, where a line is those bytes and nothing else.
+    pub fn bare_keys(&self) -> Option<&[u8; 256]> {
+        self.key_bytes.as_ref().filter(|_| matches!(self.line.0[..], [Piece::Field(Field::Moves)]))
+    }
+
     pub fn keys(&self, route: Subject) -> Vec<u8> {
         let mut keys = Vec::new();
         self.write_keys(route, &mut keys);

@@ -28,18 +28,34 @@ pub(super) enum Moment<'i> {
 
 impl<'a> Explorer<'a> {
     pub fn new(sweep: &'a Sweep, budget: usize) -> Self {
-        Self { sweep, followed: HashSet::new(), budget, decoded: HashMap::new(), factory: InstructionInfoFactory::new() }
+        Self {
+            sweep,
+            followed: HashSet::new(),
+            budget,
+            decoded: HashMap::new(),
+            factory: InstructionInfoFactory::new(),
+        }
     }
 
     pub fn decode(&mut self, machine: &Machine, ip: u64) -> Option<Instruction> {
         let image = machine.memory.image;
-        let bytes = || image.bytes_at(ip).filter(|_| image.region(ip).is_some_and(|region| region.executable)).unwrap_or(&[]);
-        let instruction = *self.decoded.entry(ip).or_insert_with(|| Decoder::with_ip(8 * machine.word as u32, bytes(), ip, DecoderOptions::NONE).decode());
+        let bytes =
+            || image.bytes_at(ip).filter(|_| image.region(ip).is_some_and(|region| region.executable)).unwrap_or(&[]);
+        let instruction = *self
+            .decoded
+            .entry(ip)
+            .or_insert_with(|| Decoder::with_ip(8 * machine.word as u32, bytes(), ip, DecoderOptions::NONE).decode());
         (!instruction.is_invalid()).then_some(instruction)
     }
 
     /// Explores for up to `steps` instructions, and leaves the machine as it was.
-    pub fn explore(&mut self, machine: &mut Machine, ip: u64, mut steps: usize, observe: &mut dyn FnMut(&mut Self, &mut Machine, Moment) -> bool) {
+    pub fn explore(
+        &mut self,
+        machine: &mut Machine,
+        ip: u64,
+        mut steps: usize,
+        observe: &mut dyn FnMut(&mut Self, &mut Machine, Moment) -> bool,
+    ) {
         let (before, age) = (machine.registers.clone(), machine.memory.age());
         let (mut pending, mut forked) = (vec![(ip, before.clone(), age)], HashSet::new());
         while let Some((ip, registers, age)) = pending.pop().filter(|_| steps > 0 && self.budget > 0) {
@@ -82,7 +98,8 @@ impl<'a> Explorer<'a> {
                     FlowControl::Return if machine.registers.depth > 0 => {
                         let back = machine.pop(&i);
                         machine.registers.depth -= 1;
-                        machine.registers.general[RSP] = machine.registers.general[RSP].offset(i.try_immediate(0).unwrap_or(0) as i64);
+                        machine.registers.general[RSP] =
+                            machine.registers.general[RSP].offset(i.try_immediate(0).unwrap_or(0) as i64);
                         back.known().map(|back| back as u64)
                     }
                     _ => None,
@@ -101,7 +118,8 @@ impl<'a> Explorer<'a> {
         let Some(first) = self.decode(machine, target).filter(|_| call.is_call_near()) else { return false };
         let second = self.decode(machine, first.next_ip());
         // A stub that jumps on through a table leads into a library.
-        let is_stub = first.flow_control() == FlowControl::IndirectBranch || second.is_some_and(|second| second.flow_control() == FlowControl::IndirectBranch);
+        let is_stub = first.flow_control() == FlowControl::IndirectBranch
+            || second.is_some_and(|second| second.flow_control() == FlowControl::IndirectBranch);
         let is_near = || self.followed.contains(&target) || self.sweep.is_small_leaf(target);
         target == call.next_ip() || (!is_stub && machine.registers.depth < 5 && is_near())
     }

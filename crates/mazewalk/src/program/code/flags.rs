@@ -23,7 +23,8 @@ impl Flags {
             _ => return None,
         };
         // Two places in one array compare as their offsets do.
-        let (left, right) = if left.terms == right.terms { (left.constant.into(), right.constant.into()) } else { (left, right) };
+        let (left, right) =
+            if left.terms == right.terms { (left.constant.into(), right.constant.into()) } else { (left, right) };
         let signed = left.signed(size).known()?.cmp(&right.signed(size).known()?);
         let unsigned = (left.cut(size).constant as u64).cmp(&(right.cut(size).constant as u64));
         let negative = Sum::from(left.constant.wrapping_sub(right.constant)).signed(size).constant < 0;

@@ -14,7 +14,9 @@ impl Machine<'_> {
     pub fn condition(&mut self, instruction: &Instruction) -> Option<bool> {
         let (flags, condition) = (self.registers.flags, instruction.condition_code());
         let outcome = flags.test(condition);
-        if let (None, Flags::Compared(left, right, size), ConditionCode::e | ConditionCode::ne, Some(effects)) = (outcome, flags, condition, self.effects()) {
+        if let (None, Flags::Compared(left, right, size), ConditionCode::e | ConditionCode::ne, Some(effects)) =
+            (outcome, flags, condition, self.effects())
+        {
             effects.equalities.push((left.signed(size), right.signed(size), instruction.ip()));
         }
         outcome
@@ -52,7 +54,9 @@ impl Machine<'_> {
             _ => self.arithmetic(i, size)?,
         };
         let is_step = matches!(i.mnemonic(), M::Lea | M::Add | M::Sub | M::Inc | M::Dec | M::Adc | M::Sbb);
-        if let Some(effects) = self.effects().filter(|_| is_step && value.lone().is_some() && value.signed(size).constant.abs_diff(0) == 1) {
+        if let Some(effects) =
+            self.effects().filter(|_| is_step && value.lone().is_some() && value.signed(size).constant.abs_diff(0) == 1)
+        {
             effects.bumps.push(value.signed(size));
         }
         self.write(i, 0, value);
@@ -94,11 +98,14 @@ impl Machine<'_> {
 
     fn arithmetic(&mut self, i: &Instruction, size: usize) -> Option<Sum> {
         const UNARY: [M; 4] = [M::Inc, M::Dec, M::Neg, M::Not];
-        const BINARY: [M; 12] = [M::Add, M::Sub, M::Adc, M::Sbb, M::Imul, M::Shl, M::Sal, M::Shr, M::Sar, M::And, M::Or, M::Xor];
+        const BINARY: [M; 12] =
+            [M::Add, M::Sub, M::Adc, M::Sbb, M::Imul, M::Shl, M::Sal, M::Shr, M::Sar, M::And, M::Or, M::Xor];
         let (mnemonic, count) = (i.mnemonic(), i.op_count());
         let (left, right) = match () {
             () if UNARY.contains(&mnemonic) => (self.read(i, 0).signed(size), 1.into()),
-            () if BINARY.contains(&mnemonic) && count > 1 => (self.read(i, count - 2).signed(size), self.read(i, count - 1).signed(size)),
+            () if BINARY.contains(&mnemonic) && count > 1 => {
+                (self.read(i, count - 2).signed(size), self.read(i, count - 1).signed(size))
+            }
             () => return None,
         };
         let (zero, carry) = (Sum::from(0), self.registers.flags.test(ConditionCode::b).map(i64::from));
@@ -113,7 +120,9 @@ impl Machine<'_> {
             M::Sbb => carry.and_then(|carry| left.offset(-carry).plus(right, -1)),
             M::Neg => zero.plus(left, -1),
             M::Not => zero.offset(-1).plus(left, -1),
-            M::Imul if left.known().is_some() || (right.known().is_none() && left.constant == 0 && a > b) => a.and_then(|a| zero.plus(right, a)),
+            M::Imul if left.known().is_some() || (right.known().is_none() && left.constant == 0 && a > b) => {
+                a.and_then(|a| zero.plus(right, a))
+            }
             M::Imul => b.and_then(|b| zero.plus(left, b)),
             M::Shl | M::Sal => shift.and_then(|shift| zero.plus(left, 1 << shift)),
             M::Shr => left.cut(size).known().zip(shift).map(|(value, shift)| ((value as u64 >> shift) as i64).into()),
@@ -138,7 +147,8 @@ impl Machine<'_> {
 
     /// `movs` and `stos`, forwards.
     fn string(&mut self, i: &Instruction) -> Option<()> {
-        let ([rax, rcx, from, to], size) = ([RAX, RCX, RSI, RDI].map(|number| self.registers.general[number]), i.memory_size().size());
+        let ([rax, rcx, from, to], size) =
+            ([RAX, RCX, RSI, RDI].map(|number| self.registers.general[number]), i.memory_size().size());
         let count = if i.has_rep_prefix() { usize::try_from(rcx.known()?).ok()? } else { 1 };
         let len = count.checked_mul(size).filter(|&len| len <= MOST_COPIED)?;
         let bytes = match i.mnemonic() {
@@ -146,7 +156,9 @@ impl Machine<'_> {
                 self.registers.general[RSI] = from.offset(len as i64);
                 self.bytes(from, len)
             }
-            M::Stosb | M::Stosw | M::Stosd | M::Stosq => (0..len).map(|at| rax.known().map(|value| (value >> (8 * (at % size))) as u8)).collect(),
+            M::Stosb | M::Stosw | M::Stosd | M::Stosq => {
+                (0..len).map(|at| rax.known().map(|value| (value >> (8 * (at % size))) as u8)).collect()
+            }
             _ => return None,
         };
         self.fill(to, bytes, i.ip());
@@ -159,12 +171,20 @@ impl Machine<'_> {
 
     /// Makes whatever an instruction writes unknown.
     fn spoil(&mut self, i: &Instruction, factory: &mut InstructionInfoFactory) {
-        let writes = |access| !matches!(access, OpAccess::None | OpAccess::Read | OpAccess::CondRead | OpAccess::NoMemAccess);
+        let writes =
+            |access| !matches!(access, OpAccess::None | OpAccess::Read | OpAccess::CondRead | OpAccess::NoMemAccess);
         let info = factory.info(i);
-        for register in info.used_registers().iter().filter(|used| writes(used.access())).map(|used| used.register().full_register()) {
+        for register in info
+            .used_registers()
+            .iter()
+            .filter(|used| writes(used.access()))
+            .map(|used| used.register().full_register())
+        {
             if register.is_gpr() && register != Register::RSP {
                 self.registers.general[register.number()] = self.fresh(i, 4 + register.number());
-            } else if let Some(vector) = self.registers.vectors.get_mut(register.number()).filter(|_| register.is_vector_register()) {
+            } else if let Some(vector) =
+                self.registers.vectors.get_mut(register.number()).filter(|_| register.is_vector_register())
+            {
                 *vector = None;
             }
         }

@@ -40,7 +40,8 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
     for (key, effects) in presses {
         for &(address, size) in effects.loads.iter().take(60) {
             let place = unknowns.settle(address);
-            let (_, keys) = readers.entry((place.terms, size)).or_default().entry(place.constant).or_insert((address, Vec::new()));
+            let (_, keys) =
+                readers.entry((place.terms, size)).or_default().entry(place.constant).or_insert((address, Vec::new()));
             keys.extend((keys.last() != Some(key)).then_some(*key));
         }
     }
@@ -49,7 +50,11 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
         let mut centres: BTreeMap<i64, Vec<(Sum, Axis)>> = BTreeMap::new();
         let near = |&(&place, _): &(&i64, _)| place.unsigned_abs() < 1 << 60;
         for (&low, (_, back)) in places.iter().filter(near).take(400) {
-            for (&high, (address, forth)) in places.range(low + 1..low + (1 << 22)).take(400).filter(|(high, _)| (*high - low) % (2 * size.max(1) as i64) == 0) {
+            for (&high, (address, forth)) in places
+                .range(low + 1..low + (1 << 22))
+                .take(400)
+                .filter(|(high, _)| (*high - low) % (2 * size.max(1) as i64) == 0)
+            {
                 if back.len().min(forth.len()) <= 3 && back.iter().all(|key| !forth.contains(key)) {
                     let axis = Axis { keys: [back.clone(), forth.clone()], step: (high - low) / 2 };
                     centres.entry(low + axis.step).or_default().push((address.offset(-axis.step), axis));
@@ -63,12 +68,17 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
                 match axes.last_mut() {
                     // The same keys again, farther out: one key walks several cells.
                     Some(last) if last.keys == axis.keys => *last = axis,
-                    Some(last) if axis.step < 3 * last.step + i64::from(last.step > size as i64 || centre.known().is_some()) || last.keys.concat().iter().any(|key| axis.keys.concat().contains(key)) => {}
+                    Some(last)
+                        if axis.step
+                            < 3 * last.step + i64::from(last.step > size as i64 || centre.known().is_some())
+                            || last.keys.concat().iter().any(|key| axis.keys.concat().contains(key)) => {}
                     _ => axes.push(axis),
                 }
             }
             let rank = |axes: &[Axis], centre: Sum| (axes.len(), centre.known().is_none(), axes[0].step == size as i64);
-            if axes[0].step <= 64 && best.as_ref().is_none_or(|best| rank(&axes, centre) > rank(&best.axes, best.centre)) {
+            if axes[0].step <= 64
+                && best.as_ref().is_none_or(|best| rank(&axes, centre) > rank(&best.axes, best.centre))
+            {
                 best = Some(Cross { centre, size, axes });
             }
         }
@@ -89,7 +99,10 @@ fn stepped(presses: &[(u8, Effects)], taken: &[u8]) -> Vec<(Unknown, Axis)> {
         }
     }
     let is_pair = |keys: &[Vec<u8>; 2]| keys.iter().all(|keys| (1..=2).contains(&keys.len()));
-    axes.into_iter().filter(|(_, keys)| is_pair(keys)).map(|(unknown, keys)| (unknown, Axis { keys, step: 1 })).collect()
+    axes.into_iter()
+        .filter(|(_, keys)| is_pair(keys))
+        .map(|(unknown, keys)| (unknown, Axis { keys, step: 1 }))
+        .collect()
 }
 
 /// One key for up, down, left and right each, and then for the layers: a usual set if there is one, else lower case.
@@ -98,7 +111,11 @@ fn choose(axes: &[Axis]) -> Option<Vec<u8>> {
     let choices: Vec<&Vec<u8>> = order.flat_map(|axis| &axis.keys).collect();
     let usual = USUAL_KEYS.iter().find(|set| set.iter().zip(&choices).all(|(key, keys)| keys.contains(key)));
     let one = |(at, keys): (usize, &&Vec<u8>)| {
-        let plain = keys.iter().copied().max_by_key(|key| (key.is_ascii_lowercase(), key.is_ascii_alphanumeric())).filter(|_| keys.len() <= 3);
+        let plain = keys
+            .iter()
+            .copied()
+            .max_by_key(|key| (key.is_ascii_lowercase(), key.is_ascii_alphanumeric()))
+            .filter(|_| keys.len() <= 3);
         usual.and_then(|set| set.get(at).copied()).or(plain)
     };
     choices.iter().enumerate().map(one).collect()
@@ -106,10 +123,19 @@ fn choose(axes: &[Axis]) -> Option<Vec<u8>> {
 
 /// Keys as `--keys` takes them.
 fn spell(keys: &[u8]) -> String {
-    const PRESETS: [(&[u8; 4], &str); 7] = [(b"wsad", "wasd"), (b"WSAD", "WASD"), (b"udlr", "udlr"), (b"UDLR", "UDLR"), (b"kjhl", "hjkl"), (b"nswe", "nsew"), (b"NSWE", "NSEW")];
+    const PRESETS: [(&[u8; 4], &str); 7] = [
+        (b"wsad", "wasd"),
+        (b"WSAD", "WASD"),
+        (b"udlr", "udlr"),
+        (b"UDLR", "UDLR"),
+        (b"kjhl", "hjkl"),
+        (b"nswe", "nsew"),
+        (b"NSWE", "NSEW"),
+    ];
     let preset = PRESETS.iter().find(|(set, _)| keys.starts_with(*set)).map(|(_, name)| name.to_string());
     let item = |(name, &key): (&str, &u8)| format!("{name}={}", char::from(if key < 10 { key + b'0' } else { key }));
-    let items = ["u", "d", "l", "r", "prev", "next"].into_iter().zip(keys).skip(if preset.is_some() { 4 } else { 0 }).map(item);
+    let items =
+        ["u", "d", "l", "r", "prev", "next"].into_iter().zip(keys).skip(if preset.is_some() { 4 } else { 0 }).map(item);
     preset.into_iter().chain(items).collect::<Vec<_>>().join(",")
 }
 
@@ -133,7 +159,10 @@ impl Position {
         let values: Vec<usize> = values.iter().map(|&value| usize::try_from(value).ok()).collect::<Option<_>>()?;
         Some(match *self {
             Self::Coordinates(_) => Pos::new(values[1], values[0]).in_layer(values.get(2).copied().unwrap_or(0)),
-            Self::Index(_, [row, layer]) => Pos::new(values[0] % layer as usize / row as usize, values[0] % row as usize).in_layer(values[0] / layer as usize),
+            Self::Index(_, [row, layer]) => {
+                Pos::new(values[0] % layer as usize / row as usize, values[0] % row as usize)
+                    .in_layer(values[0] / layer as usize)
+            }
         })
     }
 
@@ -153,7 +182,14 @@ impl Position {
         for &unknown in self.unknowns() {
             let tests = tests(unknown);
             let extend = |(values, votes, spread, first): (Vec<i64>, usize, u64, Option<u64>)| {
-                tests.iter().map(move |&(value, count, at)| ([&values[..], &[value]].concat(), votes + count, spread + first.map_or(0, |first| first.abs_diff(at)), first.or(Some(at))))
+                tests.iter().map(move |&(value, count, at)| {
+                    (
+                        [&values[..], &[value]].concat(),
+                        votes + count,
+                        spread + first.map_or(0, |first| first.abs_diff(at)),
+                        first.or(Some(at)),
+                    )
+                })
             };
             combined = combined.into_iter().flat_map(extend).collect();
         }
@@ -163,23 +199,42 @@ impl Position {
 }
 
 /// What the presses of all keys at `at` show, if they walk a maze. `spot` tells what lies at an address.
-pub(super) fn infer(at: u64, presses: &[(u8, Effects)], unknowns: &Unknowns, mut spot: impl FnMut(i64) -> Option<Spot>) -> Option<Walk> {
+pub(super) fn infer(
+    at: u64,
+    presses: &[(u8, Effects)],
+    unknowns: &Unknowns,
+    mut spot: impl FnMut(i64) -> Option<Spot>,
+) -> Option<Walk> {
     let mut walk = Walk { at, pace: 1, ..Walk::default() };
     let cross = cross(presses, unknowns);
-    let with_factor = |centre: Sum, factor: i64| centre.terms().find(|&(_, times)| times == factor).map(|(unknown, _)| unknown);
+    let with_factor =
+        |centre: Sum, factor: i64| centre.terms().find(|&(_, times)| times == factor).map(|(unknown, _)| unknown);
     let table = cross.as_ref().filter(|cross| cross.axes.len() == 1).and_then(|cross| {
         let row = with_factor(cross.centre, cross.axes[0].step)?;
-        stepped(presses, &cross.axes[0].keys.concat()).into_iter().find(|&(col, _)| col != row).map(|(col, across)| (cross, row, col, across))
+        stepped(presses, &cross.axes[0].keys.concat())
+            .into_iter()
+            .find(|&(col, _)| col != row)
+            .map(|(col, across)| (cross, row, col, across))
     });
     let (axes, position, centre) = match (&cross, table) {
         (Some(Cross { centre, size, axes }), _) if axes.len() > 1 => {
-            let cell = centre.terms().map(|(_, factor)| factor).filter(|&factor| factor > 0 && axes[0].step % factor == 0).min();
+            let cell = centre
+                .terms()
+                .map(|(_, factor)| factor)
+                .filter(|&factor| factor > 0 && axes[0].step % factor == 0)
+                .min();
             let cell = cell.filter(|&cell| cell >= *size as i64 && axes[0].step <= 2 * cell).unwrap_or(axes[0].step);
             let steps: Vec<i64> = axes.iter().take(3).map(|axis| axis.step / (axes[0].step / cell)).collect();
-            [walk.cell_stride, walk.stride, walk.layer_stride] = [0, 1, 2].map(|axis| steps.get(axis).map(|&step| step as usize));
+            [walk.cell_stride, walk.stride, walk.layer_stride] =
+                [0, 1, 2].map(|axis| steps.get(axis).map(|&step| step as usize));
             (walk.cell_size, walk.pace) = (Some(*size), (axes[0].step / cell) as usize);
-            let coordinates = steps.iter().map(|&step| with_factor(*centre, step)).collect::<Option<_>>().map(Position::Coordinates);
-            let index = || with_factor(*centre, cell).map(|index| Position::Index(index, [steps[1] / cell, steps.get(2).map_or(i64::MAX, |step| step / cell)]));
+            let coordinates =
+                steps.iter().map(|&step| with_factor(*centre, step)).collect::<Option<_>>().map(Position::Coordinates);
+            let index = || {
+                with_factor(*centre, cell).map(|index| {
+                    Position::Index(index, [steps[1] / cell, steps.get(2).map_or(i64::MAX, |step| step / cell)])
+                })
+            };
             (axes.clone(), coordinates.or_else(index), Some(*centre))
         }
         // The row picks a pointer or a word of bits from a table, and the column picks within that.
@@ -190,7 +245,8 @@ pub(super) fn infer(at: u64, presses: &[(u8, Effects)], unknowns: &Unknowns, mut
         // No map is read. Only a usual set of keys says which variable is the row.
         _ => {
             let pairs = stepped(presses, &[]);
-            let has = |keys: &[u8]| pairs.iter().any(|(_, axis)| keys.iter().all(|key| axis.keys.concat().contains(key)));
+            let has =
+                |keys: &[u8]| pairs.iter().any(|(_, axis)| keys.iter().all(|key| axis.keys.concat().contains(key)));
             let usual = USUAL_KEYS.iter().find(|set| has(&set[..2]) && has(&set[2..]))?;
             return Some(Walk { keys: spell(*usual), ..walk });
         }
@@ -199,7 +255,8 @@ pub(super) fn infer(at: u64, presses: &[(u8, Effects)], unknowns: &Unknowns, mut
     let own = position.as_ref().map_or(&[][..], Position::unknowns);
     let base = centre.and_then(|centre| {
         let rest = centre.terms().filter(|(unknown, _)| !own.contains(unknown));
-        rest.map(|(unknown, factor)| unknowns.initial(unknown).unwrap_or(0).wrapping_mul(factor)).try_fold(centre.constant, i64::checked_add)
+        rest.map(|(unknown, factor)| unknowns.initial(unknown).unwrap_or(0).wrapping_mul(factor))
+            .try_fold(centre.constant, i64::checked_add)
     });
     let Some(position) = position else { return Some(Walk { start_spot: base.and_then(spot), ..walk }) };
     let start = position.unknowns().iter().map(|&unknown| unknowns.initial(unknown)).collect::<Option<Vec<i64>>>();

@@ -12,7 +12,9 @@ impl Machine<'_> {
     fn arguments(&mut self, i: &Instruction) -> [Sum; 3] {
         let general = self.registers.general;
         match (self.word, self.memory.image.windows) {
-            (4, _) => [0, 4, 8].map(|at| self.memory.load(general[RSP].offset(at), 4).unwrap_or_else(|| self.fresh(i, 1))),
+            (4, _) => {
+                [0, 4, 8].map(|at| self.memory.load(general[RSP].offset(at), 4).unwrap_or_else(|| self.fresh(i, 1)))
+            }
             (_, true) => [general[RCX], general[RDX], general[8]],
             (_, false) => [general[RDI], general[RSI], general[RDX]],
         }
@@ -20,7 +22,8 @@ impl Machine<'_> {
 
     fn is_writable(&self, address: Sum) -> bool {
         address.known().is_some_and(|address| {
-            (STACK - (1 << 24)..STACK + (1 << 12)).contains(&address) || self.memory.image.region(address as u64).is_some_and(|region| region.writable)
+            (STACK - (1 << 24)..STACK + (1 << 12)).contains(&address)
+                || self.memory.image.region(address as u64).is_some_and(|region| region.writable)
         })
     }
 
@@ -31,13 +34,16 @@ impl Machine<'_> {
                 return Some(key);
             }
             let text = self.memory.image.bytes_at(first.known()? as u64).filter(|_| second.cut(4) == key)?;
-            let found = text.iter().take(32).take_while(|&&byte| byte != 0).position(|&byte| i64::from(byte) == key.constant);
+            let found =
+                text.iter().take(32).take_while(|&&byte| byte != 0).position(|&byte| i64::from(byte) == key.constant);
             return Some(found.map_or(0.into(), |at| first.offset(at as i64)));
         }
         let len = usize::try_from(third.known()?).ok().filter(|len| (8..=MOST_COPIED).contains(len))?;
         let bytes = match u8::try_from(second.known()?) {
             Ok(byte) if self.is_writable(first) => vec![Some(byte); len],
-            Err(_) if (self.is_writable(first) || first.known().is_none()) && self.memory.byte(second).is_some() => self.bytes(second, len),
+            Err(_) if (self.is_writable(first) || first.known().is_none()) && self.memory.byte(second).is_some() => {
+                self.bytes(second, len)
+            }
             _ => return None,
         };
         self.fill(first, bytes, writer);
@@ -54,7 +60,8 @@ impl Machine<'_> {
             }
         }
         let saves_indexes = self.word == 4 || self.memory.image.windows;
-        for number in [RAX, RCX, RDX, 8, 9, 10, 11].into_iter().chain([RSI, RDI].into_iter().filter(|_| !saves_indexes)) {
+        for number in [RAX, RCX, RDX, 8, 9, 10, 11].into_iter().chain([RSI, RDI].into_iter().filter(|_| !saves_indexes))
+        {
             self.registers.general[number] = self.fresh(i, 4 + number);
         }
         self.registers.general[RAX] = result.unwrap_or(self.registers.general[RAX]);

@@ -65,7 +65,8 @@ impl<'a> Machine<'a> {
     /// The state on entering a function of which nothing is known.
     pub fn new(image: &'a Image<'a>) -> Self {
         let mut unknowns = Unknowns::default();
-        let mut general: [Sum; 16] = std::array::from_fn(|number| unknowns.make(Origin::Instruction(0, number as u8), None));
+        let mut general: [Sum; 16] =
+            std::array::from_fn(|number| unknowns.make(Origin::Instruction(0, number as u8), None));
         general[RSP] = STACK.into();
         let registers = Registers { general, vectors: [None; 16], flags: Flags::Unknown, depth: 0 };
         Self { registers, memory: Memory::new(image), unknowns, press: None, word: image.pointer_size }
@@ -118,7 +119,9 @@ impl<'a> Machine<'a> {
             return (instruction.ip_rel_memory_address() as i64).into();
         }
         let mut address = Some(Sum::from(instruction.memory_displacement64() as i64).signed(self.word));
-        for (register, factor) in [(instruction.memory_base(), 1), (instruction.memory_index(), instruction.memory_index_scale())] {
+        for (register, factor) in
+            [(instruction.memory_base(), 1), (instruction.memory_index(), instruction.memory_index_scale())]
+        {
             if register != Register::None {
                 let value = self.register(instruction, register).signed(register.size());
                 address = address.and_then(|address| address.plus(value, factor.into()));
@@ -138,7 +141,10 @@ impl<'a> Machine<'a> {
         press.effects.loads.push((address, size));
         let slot = self.memory.slot(place);
         let is_variable = || {
-            let writable = place.known().and_then(|place| self.memory.image.region(place as u64)).is_none_or(|region| region.writable);
+            let writable = place
+                .known()
+                .and_then(|place| self.memory.image.region(place as u64))
+                .is_none_or(|region| region.writable);
             writable && instruction.memory_index() == Register::None
         };
         match value.map(|value| (value, value.signed(size).known())) {
@@ -155,7 +161,9 @@ impl<'a> Machine<'a> {
         match instruction.op_kind(operand) {
             OpKind::Register => self.register(instruction, instruction.op_register(operand)),
             OpKind::Memory => self.load(instruction),
-            _ => instruction.try_immediate(operand).map_or_else(|_| self.fresh(instruction, 2), |value| (value as i64).into()),
+            _ => instruction
+                .try_immediate(operand)
+                .map_or_else(|_| self.fresh(instruction, 2), |value| (value as i64).into()),
         }
     }
 

@@ -88,7 +88,9 @@ impl<'a> Memory<'a> {
         if let Some(Slot { content: Content::Value(value, stored), .. }) = self.slot(address) {
             return (size <= stored).then_some(value);
         }
-        (0..size.min(8)).try_fold(0, |value, at| Some(value | i64::from(self.byte(address.offset(at as i64))?) << (8 * at))).map(Sum::from)
+        (0..size.min(8))
+            .try_fold(0, |value, at| Some(value | i64::from(self.byte(address.offset(at as i64))?) << (8 * at)))
+            .map(Sum::from)
     }
 
     pub fn store(&mut self, address: Sum, value: Sum, size: usize, writer: u64) {
@@ -104,14 +106,19 @@ impl<'a> Memory<'a> {
 
     /// The runs of at least `least` stored constants. In the program's own data a run goes on over short gaps.
     pub fn runs(&self, least: usize) -> Vec<Run> {
-        let constant = |(&key, slot): (&Key, &Slot)| if let Content::Byte(byte) = slot.content { Some((key, byte, slot.writer)) } else { None };
+        let constant = |(&key, slot): (&Key, &Slot)| {
+            if let Content::Byte(byte) = slot.content { Some((key, byte, slot.writer)) } else { None }
+        };
         let mut bytes: Vec<(Key, u8, u64)> = self.slots.iter().filter_map(constant).collect();
         bytes.sort_unstable_by_key(|&(key, ..)| key);
         let in_image = |(base, address): Key| self.image.byte(address as u64).filter(|_| base == 0);
-        let joined = |a: &(Key, u8, u64), b: &(Key, u8, u64)| a.0.0 == b.0.0 && b.0.1.abs_diff(a.0.1) <= if in_image(a.0).is_some() { 256 } else { 1 };
+        let joined = |a: &(Key, u8, u64), b: &(Key, u8, u64)| {
+            a.0.0 == b.0.0 && b.0.1.abs_diff(a.0.1) <= if in_image(a.0).is_some() { 256 } else { 1 }
+        };
         let run = |stored: &[(Key, u8, u64)]| {
             let (first, last) = (stored[0].0, stored[stored.len() - 1].0);
-            let mut bytes: Vec<u8> = (first.1..=last.1).map(|address| in_image((first.0, address)).unwrap_or(0)).collect();
+            let mut bytes: Vec<u8> =
+                (first.1..=last.1).map(|address| in_image((first.0, address)).unwrap_or(0)).collect();
             stored.iter().for_each(|&((_, address), byte, _)| bytes[address.abs_diff(first.1) as usize] = byte);
             Run { address: first.1, writer: stored[stored.len() / 2].2, bytes }
         };

@@ -47,11 +47,15 @@ pub(super) fn analyse(image: &Image, maps: &[Range<u64>]) -> Findings {
     for &start in chains.iter().flat_map(|chain| chain.iter().rev()) {
         if entered.insert(start) && !study.findings.walks.iter().any(|walk| walk.map.or(walk.start_spot).is_some()) {
             study.stores_seen = 0;
-            explorer.explore(&mut Machine::new(image), start, FUNCTION_STEPS, &mut |explorer, machine, moment| study.observe(explorer, machine, &moment));
+            explorer.explore(&mut Machine::new(image), start, FUNCTION_STEPS, &mut |explorer, machine, moment| {
+                study.observe(explorer, machine, &moment)
+            });
         }
     }
     let mut findings = study.findings;
-    findings.walks.sort_by_key(|walk| (walk.map.or(walk.start_spot).is_none(), walk.cell_size.is_none(), walk.start.is_none()));
+    findings
+        .walks
+        .sort_by_key(|walk| (walk.map.or(walk.start_spot).is_none(), walk.cell_size.is_none(), walk.start.is_none()));
     Findings { references: sweep.references, ..findings }
 }
 
@@ -70,12 +74,16 @@ impl Study {
             Moment::Before(i) => {
                 if let Some(address) = input_address(machine, i) {
                     let size = i.memory_size().size();
-                    self.try_keys(explorer, machine, i.ip(), i.ip(), |machine, key| machine.memory.store(address, key, size, 0));
+                    self.try_keys(explorer, machine, i.ip(), i.ip(), |machine, key| {
+                        machine.memory.store(address, key, size, 0)
+                    });
                 }
             }
             // A result that is at once moved or compared may be what `getchar` returned.
             Moment::Returned(i) if uses_result(explorer, machine, i) => {
-                self.try_keys(explorer, machine, i.ip(), i.next_ip(), |machine, key| machine.registers.general[RAX] = key);
+                self.try_keys(explorer, machine, i.ip(), i.next_ip(), |machine, key| {
+                    machine.registers.general[RAX] = key
+                });
             }
             Moment::PathEnds if machine.memory.age() > self.stores_seen + self.stores_seen / 4 + LEAST_BUILT => {
                 self.stores_seen = machine.memory.age();
@@ -99,14 +107,23 @@ impl Study {
         })
     }
 
-    fn try_keys(&mut self, explorer: &mut Explorer, machine: &mut Machine, site: u64, resume: u64, give: impl Fn(&mut Machine, Sum)) {
+    fn try_keys(
+        &mut self,
+        explorer: &mut Explorer,
+        machine: &mut Machine,
+        site: u64,
+        resume: u64,
+        give: impl Fn(&mut Machine, Sum),
+    ) {
         if !self.tried.insert(site) {
             return;
         }
         let (before, age) = (machine.registers.clone(), machine.memory.age());
         let mut general = before.general;
         for (number, value) in general.iter_mut().enumerate().filter(|&(number, _)| number != RSP) {
-            if let Some(known) = value.signed(4).known().filter(|&known| is_small(known) && value.constant.unsigned_abs() < 1 << 32) {
+            if let Some(known) =
+                value.signed(4).known().filter(|&known| is_small(known) && value.constant.unsigned_abs() < 1 << 32)
+            {
                 *value = machine.unknowns.make(Origin::Instruction(site, number as u8), Some(known));
             }
         }
@@ -125,7 +142,9 @@ impl Study {
         machine.registers = before;
         let spot = |address: i64| {
             // A map that is stored only in part still lies in the program's data.
-            let holds = |run: &memory::Run| (run.address..run.address.saturating_add(run.bytes.len() as i64)).contains(&address);
+            let holds = |run: &memory::Run| {
+                (run.address..run.address.saturating_add(run.bytes.len() as i64)).contains(&address)
+            };
             match machine.memory.runs(LEAST_BUILT).into_iter().find(holds) {
                 Some(run) => Some(Spot::Built { offset: (address - run.address) as usize, index: self.keep(run) }),
                 None => machine.memory.image.region(address as u64).map(|_| Spot::Address(address as u64)),
@@ -153,9 +172,12 @@ fn input_address(machine: &mut Machine, i: &Instruction) -> Option<Sum> {
 fn uses_result(explorer: &mut Explorer, machine: &Machine, call: &Instruction) -> bool {
     let following = std::iter::successors(Some(*call), |i| explorer.decode(machine, i.next_ip()));
     let is_result = |register: iced_x86::Register| register.is_gpr() && register.full_register().number() == RAX;
-    let mentions = |i: &Instruction| is_result(i.op0_register()) || is_result(i.op1_register()) || is_result(i.memory_base());
+    let mentions =
+        |i: &Instruction| is_result(i.op0_register()) || is_result(i.op1_register()) || is_result(i.memory_base());
     following.skip(1).take(4).find(mentions).is_some_and(|i| match i.mnemonic() {
-        Mnemonic::Mov | Mnemonic::Movzx | Mnemonic::Movsx => is_result(i.op1_register()) && i.op1_register().size() <= 4,
+        Mnemonic::Mov | Mnemonic::Movzx | Mnemonic::Movsx => {
+            is_result(i.op1_register()) && i.op1_register().size() <= 4
+        }
         Mnemonic::Lea => is_result(i.memory_base()) && i.op0_register().size() == 4,
         Mnemonic::Cmp | Mnemonic::Sub | Mnemonic::Add | Mnemonic::Or | Mnemonic::And => i.op0_register().size() <= 4,
         _ => false,

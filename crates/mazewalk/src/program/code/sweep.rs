@@ -8,7 +8,8 @@ use iced_x86::{Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic as M,
 use crate::program::image::Image;
 
 /// Sets of keys for up, down, left and right that programs often use.
-pub(super) const USUAL_KEYS: [&[u8; 4]; 9] = [b"wsad", b"WSAD", b"udlr", b"UDLR", b"kjhl", b"KJHL", b"nswe", b"NSWE", b"^v<>"];
+pub(super) const USUAL_KEYS: [&[u8; 4]; 9] =
+    [b"wsad", b"WSAD", b"udlr", b"UDLR", b"kjhl", b"KJHL", b"nswe", b"NSWE", b"^v<>"];
 
 /// What an instruction suggests about its function.
 #[derive(Clone, Copy)]
@@ -46,7 +47,9 @@ impl Sweep {
         }
         sweep.functions.extend(image.labels.iter().filter(|label| label.function).map(|label| label.address));
         // Position-independent 32-bit code finds `main` in a table.
-        sweep.functions.extend(image.pointers.values().filter(|&&target| image.region(target).is_some_and(|region| region.executable)));
+        sweep.functions.extend(
+            image.pointers.values().filter(|&&target| image.region(target).is_some_and(|region| region.executable)),
+        );
         for addresses in [&mut sweep.functions, &mut sweep.references] {
             addresses.sort_unstable();
             addresses.dedup();
@@ -67,21 +70,43 @@ impl Sweep {
         let immediate = i.op_count().checked_sub(1).and_then(|last| i.try_immediate(last).ok());
         let absolute = i.is_ip_rel_memory_operand() || i.memory_displ_size() >= 4;
         let takes_address = matches!(i.mnemonic(), M::Lea | M::Mov | M::Push);
-        for address in immediate.into_iter().chain(absolute.then(|| i.memory_displacement64())).filter(|&address| address >= 0x400) {
+        for address in
+            immediate.into_iter().chain(absolute.then(|| i.memory_displacement64())).filter(|&address| address >= 0x400)
+        {
             match image.region(address) {
-                Some(region) if !region.holds_data() && takes_address && (i.mnemonic() == M::Lea || immediate.is_some()) && (i.is_ip_rel_memory_operand() || address > 0xffff) => self.functions.push(address),
+                Some(region)
+                    if !region.holds_data()
+                        && takes_address
+                        && (i.mnemonic() == M::Lea || immediate.is_some())
+                        && (i.is_ip_rel_memory_operand() || address > 0xffff) =>
+                {
+                    self.functions.push(address)
+                }
                 Some(region) if region.holds_data() => {
                     self.references.push(address);
                     let map = maps.get(maps.partition_point(|map| map.end <= address));
-                    self.signs.extend(map.is_some_and(|map| map.start <= address + 256).then_some((ip, Sign::NamesMap)));
+                    self.signs
+                        .extend(map.is_some_and(|map| map.start <= address + 256).then_some((ip, Sign::NamesMap)));
                 }
                 _ => {}
             }
         }
         let sign = match (i.mnemonic(), immediate.map(|value| (value as i32).unsigned_abs())) {
-            (M::Cmp | M::Sub | M::Add, Some(key @ (1..=9 | 33..=126))) if i.op0_register() != Register::RSP && (key > 9 || i.mnemonic() == M::Cmp) => Sign::Compares(key as u8),
-            (M::Mov, Some(_)) if i.op0_kind() == OpKind::Memory || i.op1_kind() == OpKind::Immediate64 => Sign::Stores(i.memory_size().size().max(if i.op0_kind() == OpKind::Memory { 0 } else { 8 }) as u16),
-            (M::Movaps | M::Movups | M::Movdqa | M::Movdqu | M::Vmovaps | M::Vmovups | M::Vmovdqa | M::Vmovdqu, _) if absolute && i.op1_kind() == OpKind::Memory && (i.is_ip_rel_memory_operand() || image.pointer_size == 4) => Sign::Stores(16),
+            (M::Cmp | M::Sub | M::Add, Some(key @ (1..=9 | 33..=126)))
+                if i.op0_register() != Register::RSP && (key > 9 || i.mnemonic() == M::Cmp) =>
+            {
+                Sign::Compares(key as u8)
+            }
+            (M::Mov, Some(_)) if i.op0_kind() == OpKind::Memory || i.op1_kind() == OpKind::Immediate64 => {
+                Sign::Stores(i.memory_size().size().max(if i.op0_kind() == OpKind::Memory { 0 } else { 8 }) as u16)
+            }
+            (M::Movaps | M::Movups | M::Movdqa | M::Movdqu | M::Vmovaps | M::Vmovups | M::Vmovdqa | M::Vmovdqu, _)
+                if absolute
+                    && i.op1_kind() == OpKind::Memory
+                    && (i.is_ip_rel_memory_operand() || image.pointer_size == 4) =>
+            {
+                Sign::Stores(16)
+            }
             _ if i.flow_control() == FlowControl::IndirectBranch && !i.is_ip_rel_memory_operand() => Sign::JumpTable,
             _ => return,
         };
@@ -91,7 +116,8 @@ impl Sweep {
     /// The code from the start of the function that holds `address` to the start of the next.
     pub fn function(&self, address: u64) -> Range<u64> {
         let after = self.functions.partition_point(|&start| start <= address);
-        self.functions[..after].last().map_or(address, |&start| start)..self.functions.get(after).map_or(address.saturating_add(1 << 12), |&end| end)
+        self.functions[..after].last().map_or(address, |&start| start)
+            ..self.functions.get(after).map_or(address.saturating_add(1 << 12), |&end| end)
     }
 
     /// Whether a function is short and calls nothing, so that following it costs little.
@@ -108,7 +134,8 @@ impl Sweep {
         let mut rest = &self.signs[..];
         while let Some(&(first, _)) = rest.first() {
             let range = self.function(first);
-            let signs = rest.split_off(..rest.iter().take_while(|(at, _)| *at < range.end).count().max(1)).unwrap_or(&[]);
+            let signs =
+                rest.split_off(..rest.iter().take_while(|(at, _)| *at < range.end).count().max(1)).unwrap_or(&[]);
             let (mut keys, mut table, mut stored, mut names_map) = (BTreeSet::new(), false, 0, false);
             for &(_, sign) in signs {
                 match sign {
@@ -119,7 +146,11 @@ impl Sweep {
                 }
             }
             let usual = USUAL_KEYS.iter().any(|set| set.iter().all(|key| keys.contains(key))) && keys.len() < 24;
-            let rating = 8 * usize::from(usual) + 6 * usize::from(names_map) + 2 * usize::from(keys.len() >= 3 || table) + 3 * usize::from(stored >= 48) + usize::from(keys.last() > Some(&47));
+            let rating = 8 * usize::from(usual)
+                + 6 * usize::from(names_map)
+                + 2 * usize::from(keys.len() >= 3 || table)
+                + 3 * usize::from(stored >= 48)
+                + usize::from(keys.last() > Some(&47));
             rated.extend((rating > 0).then_some((rating, range.start)));
         }
         rated.sort_by_key(|&(rating, start)| (std::cmp::Reverse(rating), start));
@@ -128,7 +159,13 @@ impl Sweep {
 
     /// A function, its first caller, and that one's, as far as there are any.
     pub fn callers(&self, start: u64) -> Vec<u64> {
-        let caller = |&callee: &u64| self.calls.iter().find(|&&(_, target)| target == callee).map(|&(at, _)| self.function(at).start).filter(|&caller| caller != callee);
+        let caller = |&callee: &u64| {
+            self.calls
+                .iter()
+                .find(|&&(_, target)| target == callee)
+                .map(|&(at, _)| self.function(at).start)
+                .filter(|&caller| caller != callee)
+        };
         std::iter::successors(Some(start), caller).take(3).collect()
     }
 }
