@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::listing::{self, Listing};
 use super::space::{Explorer, Space};
-use super::{Best, Lister, Selection, best};
+use super::{Best, Lister, Selection, best, frontier};
 use crate::error::Result;
 use crate::grid::Plane;
 use crate::limits::{Meter, Progress};
@@ -19,7 +19,7 @@ pub(crate) fn shortest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
 }
 
 pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
-    best::longest(game, meter)
+    frontier::longest(game, meter)?.map_or_else(|| best::longest(game, meter), Ok)
 }
 
 pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Box<dyn Lister + Send>> {
@@ -34,6 +34,11 @@ pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Resu
 pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Result<BigUint> {
     match game.separate_levels()?.filter(|_| selection != Selection::Improving) {
         Some(levels) => levels.iter().map(|level| count(level, selection, meter)).product(),
+        None if selection == Selection::All
+            && let Some(count) = frontier::count(game, meter)? =>
+        {
+            Ok(count)
+        }
         None => listing::count(game, selection, meter),
     }
 }

@@ -9,6 +9,7 @@ mod corridors;
 mod distance;
 mod endings;
 mod every;
+mod frontier;
 pub(crate) mod game;
 mod graph;
 mod lister;

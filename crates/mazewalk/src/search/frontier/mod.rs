@@ -1,0 +1,82 @@
+//! Counts routes, or finds the dearest, without walking each of them.
+//!
+//! Where the state is just the cell and every move can be taken back, a route is a set of links that forms one path
+//! from the start to a goal. The work is then done in stages, a file each:
+//!
+//! 1. [`net`] writes the board as an undirected graph, or finds that it is not one.
+//! 2. [`chain`] keeps the blocks that a route passes. Every route crosses each of them once, in the same order and
+//!    between the same two cells, so counts multiply and dearest routes join end to end.
+//! 3. [`block`] contracts a block's corridors, which leaves its junctions.
+//! 4. [`order`] chooses the order in which to sweep the junctions, and [`plan`] writes it out as steps.
+//! 5. [`sum`] or [`dearest`] runs the sweep, and merges the partial routes that look alike at its [`edge`].
+//!
+//! Time grows in step with a block's size, and exponentially only with its width.
+
+mod block;
+mod chain;
+mod dearest;
+mod edge;
+mod net;
+mod order;
+mod plan;
+mod sum;
+
+use num_bigint::BigUint;
+
+use self::block::Block;
+use self::chain::Chain;
+use self::edge::SLOTS;
+use self::net::Net;
+use super::Best;
+use crate::error::{Error, Result};
+use crate::limits::Meter;
+use crate::rules::Game;
+
+/// The number of routes, or `None` if the game needs the general search.
+pub(super) fn count(game: &Game, meter: &mut Meter) -> Result<Option<BigUint>> {
+    let Some(net) = Net::of(game, false, meter)? else { return Ok(None) };
+    let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(BigUint::ZERO)) };
+    let mut factors = Vec::new();
+    for span in chain.spans.iter().filter(|span| span.bridge.is_none()) {
+        let block = Block::of(&chain, span, meter)?;
+        let Some(order) = order::choose(&block, meter)? else { return Err(too_wide()) };
+        factors.push(sum::count(&block, &order, meter)?);
+    }
+    // Multiplying in pairs keeps the numbers of like size, which a long chain of blocks needs.
+    while factors.len() > 1 {
+        factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
+    }
+    Ok(Some(factors.iter().product()))
+}
+
+/// The dearest route, if there is one; or the outer `None` if the game needs the general search.
+pub(super) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Option<Best>>> {
+    // Routes that cover the board are equally long, and the general search stops at the first.
+    if game.options().cover {
+        return Ok(None);
+    }
+    let Some(net) = Net::of(game, true, meter)? else { return Ok(None) };
+    let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(None)) };
+    let mut moves = Vec::new();
+    for span in &chain.spans {
+        if let Some(link) = span.bridge {
+            moves.push(net.links[link as usize].move_from(span.entry));
+            continue;
+        }
+        let block = Block::of(&chain, span, meter)?;
+        let Some(order) = order::choose(&block, meter)? else { return Ok(None) };
+        for (junction, way) in dearest::route(&block, &order, meter)? {
+            let corridor = chain.corridor(span, block.nodes[junction], way.link);
+            moves.extend(corridor.map(|(from, link)| net.links[link as usize].move_from(from)));
+        }
+    }
+    Ok(Some(Some(Best { moves, unique: None })))
+}
+
+fn too_wide() -> Error {
+    Error::Stopped(format!(
+        "stopped: the maze is too wide to count its routes, with more than {} passages side by side; \
+         try --shortest, or a smaller maze",
+        SLOTS - 2
+    ))
+}

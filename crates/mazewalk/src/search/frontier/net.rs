@@ -1,0 +1,131 @@
+//! A game as an undirected graph, in which routes are the simple paths from node 0 to one sink.
+//!
+//! A route ends at the first goal, so a move to any goal is a link to the sink. Under `--cover` a route walks on
+//! through goals, so they stay, each with a link to the sink. No path comes back to the start or leaves the sink, so
+//! their links need not go both ways. Every other move must pair off with a move back, or there is no such graph.
+
+use crate::error::Result;
+use crate::grid::{Cell, Pos, Shape};
+use crate::limits::{Meter, Progress, held};
+use crate::rules::{Game, Puzzle};
+use crate::search::best::is_constrained;
+use crate::search::graph::{Edge, Graph};
+use crate::search::space::{Cost, Explorer, Node, Space};
+
+/// A move, with the move that takes it back.
+pub(super) struct Link {
+    from: Node,
+    edge: Edge,
+    back: u8,
+}
+
+impl Link {
+    pub fn beyond(&self, node: Node) -> Node {
+        if node == self.from { self.edge.to } else { self.from }
+    }
+
+    pub fn move_from(&self, node: Node) -> u8 {
+        if node == self.from { self.edge.mv } else { self.back }
+    }
+}
+
+pub(super) struct Net {
+    pub links: Vec<Link>,
+    /// Whether a route must pass every node but the sink.
+    pub cover: bool,
+    /// The links at each node, and where each node's begin.
+    incident: Vec<u32>,
+    firsts: Vec<u32>,
+    cells: Vec<Cell>,
+    shape: Shape,
+    graph: Graph,
+}
+
+impl Net {
+    /// The graph of a game, if it has one. If `priced`, a move and the move back must also cost the same.
+    pub fn of(game: &Game, priced: bool, meter: &mut Meter) -> Result<Option<Self>> {
+        let (board, cover) = (game.board(), game.options().cover);
+        let fits = if cover {
+            let moves = board.open.count().saturating_sub(1);
+            game.moves_one_cell() && game.lengths() == (moves..=moves) && board.open.get(game.pos(game.start()))
+        } else {
+            !is_constrained(game) && !game.is_goal(&game.start())
+        };
+        if !fits || game.remembers() {
+            return Ok(None);
+        }
+        let mut explorer = Explorer::new(game)?;
+        let graph = Graph::explore(&mut explorer, cover, meter)?;
+        let cells: Vec<Cell> = explorer.states.iter().map(|state| state.cell()).collect();
+        drop(explorer);
+        let Some(mut links) = pair_moves(&graph, cover, priced).filter(|links| links.len() < 1 << 31) else {
+            return Ok(None);
+        };
+        if cover && cells.len() < board.open.count() {
+            links.clear();
+        }
+
+        let ends =
+            || links.iter().zip(0..links.len() as u32).flat_map(|(link, id)| [(link.from, id), (link.edge.to, id)]);
+        let (mut firsts, mut incident) = (vec![0; graph.len() + 2], vec![0; 2 * links.len()]);
+        ends().for_each(|(node, _)| firsts[node as usize] += 1);
+        (1..firsts.len()).for_each(|node| firsts[node] += firsts[node - 1]);
+        for (node, link) in ends() {
+            firsts[node as usize] -= 1;
+            incident[firsts[node as usize] as usize] = link;
+        }
+        let net = Self { links, cover, incident, firsts, cells, shape: board.shape, graph };
+        meter.check(Progress::new(net.cells.len(), "states reached"), net.bytes())?;
+        Ok(Some(net))
+    }
+
+    /// The last node.
+    pub fn sink(&self) -> Node {
+        self.cells.len() as Node
+    }
+
+    pub fn links_at(&self, node: Node) -> &[u32] {
+        &self.incident[self.firsts[node as usize] as usize..self.firsts[node as usize + 1] as usize]
+    }
+
+    pub fn cost(&self, link: u32) -> Cost {
+        self.graph.cost(&self.links[link as usize].edge)
+    }
+
+    /// Where a node is. The sink is nowhere.
+    pub fn pos(&self, node: Node) -> Option<Pos> {
+        self.cells.get(node as usize).map(|&cell| self.shape.pos(cell))
+    }
+
+    pub fn bytes(&self) -> usize {
+        held(&self.links) + held(&self.incident) + held(&self.firsts) + held(&self.cells) + self.graph.bytes()
+    }
+}
+
+/// Where several moves join the same two nodes, the first out pairs with the first back, and so on.
+fn pair_moves(graph: &Graph, cover: bool, priced: bool) -> Option<Vec<Link>> {
+    let (sink, mut links) = (graph.len() as Node, Vec::with_capacity(graph.edges.len() / 2 + 8));
+    for from in graph.nodes() {
+        if cover && graph.is_goal(from) {
+            links.push(Link { from, edge: Edge { to: sink, ..Edge::default() }, back: 0 });
+        }
+        let edges = graph.from(from);
+        for (at, &edge) in edges.iter().enumerate().filter(|(_, edge)| edge.to != 0) {
+            if !cover && graph.is_goal(edge.to) {
+                links.push(Link { from, edge: Edge { to: sink, ..edge }, back: 0 });
+            } else if from == 0 {
+                links.push(Link { from, edge, back: 0 });
+            } else {
+                let earlier = edges[..at].iter().filter(|other| other.to == edge.to).count();
+                let back = graph.from(edge.to).iter().filter(|back| back.to == from).nth(earlier)?;
+                if priced && back.price != edge.price {
+                    return None;
+                }
+                if from < edge.to {
+                    links.push(Link { from, edge, back: back.mv });
+                }
+            }
+        }
+    }
+    Some(links)
+}
