@@ -14,6 +14,10 @@
 //! Whatever the [`Options`] leave open is guessed, and the [`Reading`] shows every guess. For a rule that no option
 //! covers, implement [`Puzzle`] and use the functions in [`search`].
 
+// The rules' tests share a file with those in `tests/`, which calls this crate by its name.
+#[cfg(test)]
+extern crate self as mazewalk;
+
 mod error;
 mod grid;
 mod guess;

@@ -1,6 +1,7 @@
 //! The one entry point: load a maze, then ask it questions.
 
 mod check;
+mod explain;
 mod route;
 mod routes;
 mod scan;
@@ -14,7 +15,7 @@ pub use route::Route;
 pub use routes::Routes;
 pub use scan::Find;
 
-use crate::error::{Result, counted, refuse};
+use crate::error::{Result, refuse};
 use crate::grid::{Board, Cell, Pos, Shape};
 use crate::guess::{self, Interpretation, Reading};
 use crate::limits::{Limits, Meter};
@@ -165,29 +166,11 @@ impl Maze {
         check::check(self, keys)
     }
 
-    /// Says why there is no route: how many cells the start reaches, and which of them is nearest the goal.
+    /// Says why there is no route: how near the start gets to the goal, or which rule cannot be met.
     ///
     /// # Errors
     /// If the limits are reached.
     pub fn explain(&self, limits: &Limits) -> Result<String> {
-        let (board, reached) = (self.board(), search::game::reach(self.game(), &mut Meter::new(limits))?);
-        let mut text = format!("the start {} reaches {}", self.name(self.start()), counted(reached.count(), "cell"));
-        let farthest =
-            reached.extremes(0..board.shape.layers).map_or(0, |[_, last]| board.level(board.shape.cell(last)));
-        let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest);
-        let reached_goal = goals.into_iter().find(|&goal| reached.get(goal));
-        // Each goal costs a pass over the map, so among very many only the first few are measured.
-        let goals = self.goals().filter(|&goal| board.level(board.shape.cell(goal)) == farthest).take(16);
-        let pairs = goals.filter_map(|goal| Some((reached.nearest(goal)?, goal)));
-        match (reached_goal, pairs.min_by_key(|(near, goal)| near.distance(*goal))) {
-            (Some(goal), _) => {
-                text += &format!(", the goal {} among them, but no route meets the rules", self.name(goal))
-            }
-            (None, Some((near, goal))) => {
-                text += &format!("; the nearest to the goal {} is {}", self.name(goal), self.name(near));
-            }
-            (None, None) => text += ", but no route meets the rules",
-        }
-        Ok(text)
+        explain::explain(self, limits)
     }
 }

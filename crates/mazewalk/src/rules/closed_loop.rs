@@ -1,6 +1,6 @@
 //! `--loop`: end on the start, with no other cell twice and no edge twice.
 
-use super::rule::{Hop, Rule, Setup, TrailRule};
+use super::rule::{Rule, Setup, TrailRule};
 use super::state::Field;
 use super::trail::Trail;
 use super::{Built, State};
@@ -19,9 +19,8 @@ pub(super) fn build(setup: &mut Setup) -> Built {
 }
 
 impl Rule for ClosedLoop {
-    fn admit(&self, board: &Board, hop: &Hop) -> Result<(), &'static str> {
-        let closed = self.moved.get(hop.state) == 1 && hop.state.cell() == board.starts[0];
-        if closed { Err("the --loop is already closed") } else { Ok(()) }
+    fn halts(&self, board: &Board, state: State) -> Option<&'static str> {
+        (self.moved.get(state) == 1 && state.cell() == board.starts[0]).then_some("the --loop is already closed")
     }
 
     fn settle(&self, _: &Board, _: Delta, state: &mut State, _: &mut f64) {

@@ -113,6 +113,9 @@ impl Game {
     /// Makes one move, and tells `pass` of each cell on the way.
     pub fn advance(&self, from: State, mv: &Move, pass: &mut impl FnMut(Cell)) -> Result<Landing, Refusal> {
         let (board, options) = (self.board(), self.options());
+        if let Some(reason) = self.0.rules.iter().find_map(|rule| rule.halts(board, from)) {
+            return Err(Refusal { place: mv.delta.beyond(self.pos(from)), reason });
+        }
         let (mut state, mut breached) = (from, false);
         self.hop(&mut state, mv.delta, &mut breached, pass)?;
         for _ in 1..options.pace.unwrap_or(1) {
@@ -172,7 +175,9 @@ impl Game {
         if fenced || !board.open.get(to) {
             *breached = *breached || rules.iter().any(|rule| rule.breach(&mut next));
             if !*breached {
-                return Err(refusal(if fenced { "a wall stands in between" } else { WALL }));
+                let spent = self.options().breaks.is_some_and(|breaks| breaks > 0);
+                let wall = if fenced { "a wall stands in between" } else { WALL };
+                return Err(refusal(if spent { "--break allows no more walls" } else { wall }));
             }
         }
         rules.iter().try_for_each(|rule| rule.admit(board, &hop)).map_err(refusal)?;

@@ -17,6 +17,8 @@ mod puzzle;
 mod rule;
 mod state;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod turning;
 mod via;

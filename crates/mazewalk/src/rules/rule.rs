@@ -26,6 +26,11 @@ pub(super) trait Rule: Send + Sync {
     /// Sets what is remembered at the start of a level.
     fn begin(&self, _board: &Board, _state: &mut State) {}
 
+    /// Gives the reason if no move at all may be made from `state`.
+    fn halts(&self, _board: &Board, _state: State) -> Option<&'static str> {
+        None
+    }
+
     /// Gives the reason if the hop may not be made.
     fn admit(&self, _board: &Board, _hop: &Hop) -> Result<(), &'static str> {
         Ok(())

@@ -26,9 +26,9 @@ pub(super) fn shortest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Optio
         return tighten(&mut Bounded::new(puzzle, meter)?, meter);
     }
     let most = *puzzle.lengths().end();
-    let Some(free) = first_cheapest(puzzle, meter)? else { return Ok(None) };
-    if most == usize::MAX || (free.moves.len() <= most && free.unique == Some(true)) {
-        return Ok(Some(free));
+    let Some((free, rival)) = two_cheapest(puzzle, meter)? else { return Ok(None) };
+    if free.len() <= most && rival.is_none_or(|steps| steps <= most) {
+        return Ok(Some(Best { moves: free, unique: Some(rival.is_none()) }));
     }
     // With the moves counted in the state, the limit is an ordinary rule. Such a route could visit one of the
     // puzzle's own states twice, but it would then be cheapest only if the moves in between were free.
@@ -38,11 +38,16 @@ pub(super) fn shortest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Optio
 }
 
 pub(super) fn first_cheapest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Option<Best>> {
+    Ok(two_cheapest(puzzle, meter)?.map(|(moves, rival)| Best { moves, unique: Some(rival.is_none()) }))
+}
+
+/// The first of the cheapest routes, and the number of moves in the second if there is one.
+fn two_cheapest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Option<(Vec<u8>, Option<usize>)>> {
     let Some(graph) = cheapest(&mut Explorer::new(puzzle)?, meter)? else { return Ok(None) };
     let mut routes = Every::new(graph);
     routes.advance(meter)?;
     let moves = routes.moves().to_vec();
-    Ok(Some(Best { moves, unique: Some(!routes.advance(meter)?) }))
+    Ok(Some((moves, routes.advance(meter)?.then(|| routes.moves().len()))))
 }
 
 /// Branch and bound. A route of the same cost is still looked for until one is seen, to tell whether the best is

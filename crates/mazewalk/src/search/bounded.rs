@@ -85,7 +85,7 @@ impl<P: Puzzle> Bounded<P> {
 
     /// A cost that no route is under.
     pub fn floor(&self) -> Cost {
-        self.compass.least[0].max(self.prices[0] * *self.lengths.start() as Cost)
+        self.compass.least[0].max(self.prices[0].saturating_mul(*self.lengths.start() as Cost))
     }
 
     /// Goes back to before the first route.
@@ -126,14 +126,16 @@ impl<P: Puzzle> Bounded<P> {
         let (Some(&Frame { node, forks, .. }), steps) = (self.stack.last(), self.moves.len() + 1) else { return false };
         let Some(most) = self.lengths.end().checked_sub(steps) else { return false };
         let Some(mut budget) = self.costs.end().checked_sub(cost) else { return false };
-        let fewest = self.lengths.start().saturating_sub(steps);
+        let short_by = self.costs.start().saturating_sub(cost).div_ceil(self.prices[1].max(1));
+        let fewest = self.lengths.start().saturating_sub(steps).max(short_by.try_into().unwrap_or(usize::MAX));
         let near = |parity: usize| {
             let distance = self.parity[edge.to as usize][parity];
             distance != u32::MAX && distance as usize <= most && (fewest < most || most % 2 == parity)
         };
         if self.taken[edge.to as usize]
+            || fewest > most
             || !(near(0) || near(1))
-            || self.compass.least[edge.to as usize].max(self.prices[0] * fewest as Cost) > budget
+            || self.compass.least[edge.to as usize].max(self.prices[0].saturating_mul(fewest as Cost)) > budget
         {
             return false;
         }
@@ -142,8 +144,6 @@ impl<P: Puzzle> Bounded<P> {
             return false;
         }
         budget = budget.min(self.prices[1].saturating_mul(most as Cost));
-        let short_by = self.costs.start().saturating_sub(cost).div_ceil(self.prices[1].max(1));
-        let fewest = fewest.max(short_by.try_into().unwrap_or(usize::MAX));
         self.taken[edge.to as usize] = true;
         let hopeful = (!forks || self.has_room(edge.to, fewest, work)) && self.has_way(edge.to, budget, forks, work);
         self.taken[edge.to as usize] = false;
