@@ -1,6 +1,7 @@
 //! The rules' tests: what each rule means, and that every search gives the reference's answers under any mix of them.
 
 mod agreement;
+#[expect(dead_code, reason = "routes are compared by their keys, not their states")]
 #[path = "../../../tests/common/mod.rs"]
 mod common;
 mod meanings;
