@@ -59,6 +59,9 @@ impl Maze {
     /// If the input or an option is wrong.
     pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Self>> {
         let limits = options.limits();
+        if let Some(sheet) = read::stream(source, options, &limits)? {
+            return guess::interpret(&[vec![sheet]], options, &limits)?.into_iter().map(Self::new).collect();
+        }
         let file = source.content()?;
         if crate::program::needs_scan(&file, options) {
             return Ok(vec![scan::best(&file, options)?]);

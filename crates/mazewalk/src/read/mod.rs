@@ -10,14 +10,17 @@ mod lines;
 mod listing;
 mod literal;
 mod numbers;
+mod pack;
 mod rows;
 mod sheet;
 mod source;
+mod stream;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Sheet};
 pub use source::Source;
+pub(crate) use stream::stream;
 
 use crate::error::{Result, refuse};
 use crate::limits::Limits;

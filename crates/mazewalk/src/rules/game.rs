@@ -72,6 +72,14 @@ impl Game {
         self.0.priced
     }
 
+    /// Whether the four usual moves cross one flat map, with no rule but a limit on their number.
+    pub fn is_plain(&self) -> bool {
+        let (board, options) = (self.board(), self.options());
+        let flat = board.shape.layers == 1 && board.exits.is_none();
+        let unruled = self.0.rules.len() == usize::from(options.max_steps.is_some()) && options.steps.is_none();
+        flat && unruled && self.moves_one_cell() && !options.alter_movement()
+    }
+
     /// Whether a move passes no cell but the one that it ends in.
     pub fn moves_one_cell(&self) -> bool {
         super::moves_one_cell(self.options(), self.board())

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::listing::{self, Listing};
+use super::plain::Plain;
 use super::space::{Explorer, Space};
 use super::{Best, Lister, Selection, best, frontier};
 use crate::error::Result;
@@ -15,7 +16,11 @@ pub(crate) fn shortest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
         return best::shortest(game, meter);
     }
     // Where every move costs the same, a limit on moves leaves either all of the shortest routes or none.
-    Ok(best::first_cheapest(game, meter)?.filter(|best| game.lengths().contains(&best.moves.len())))
+    let best = match Plain::of(game) {
+        Some(plain) => plain.shortest(meter)?,
+        None => best::first_cheapest(game, meter)?,
+    };
+    Ok(best.filter(|best| game.lengths().contains(&best.moves.len())))
 }
 
 pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
@@ -45,6 +50,9 @@ pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Res
 
 /// The cells in which a walker from the start can come to rest.
 pub(crate) fn reach(game: &Game, meter: &mut Meter) -> Result<Plane> {
+    if let Some(plain) = Plain::of(game) {
+        return plain.reach(meter);
+    }
     let (mut explorer, mut reached, mut node) = (Explorer::new(game)?, Plane::empty(game.board().shape), 0);
     while let Some(&state) = explorer.states.get(node as usize) {
         reached.set(game.pos(state), true);

@@ -14,6 +14,7 @@ pub(crate) mod game;
 mod graph;
 mod lister;
 mod listing;
+mod plain;
 mod queue;
 pub mod reference;
 mod room;

@@ -1,0 +1,142 @@
+//! Holds each method to the general search.
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::detours::{self, Outcome, Patience};
+use super::rooms::{self, Lattice};
+use super::{Plain, cells};
+use crate::limits::Meter;
+use crate::search::best;
+use crate::{Error, Limits, Maze, Options, Pos, Source};
+
+const ENDLESS: Patience = Patience { in_vain: usize::MAX, in_all: usize::MAX };
+
+/// Scattered walls, and with `posts` a lattice too. The ends are two open cells, often at an edge of a word.
+fn random_maze(dice: &mut ChaCha8Rng, height: usize, width: usize, posts: bool) -> Option<Maze> {
+    let walls = [0.0, 0.02, 0.1, 0.2, 0.3, 0.4][dice.random_range(0..if width > 300 { 2 } else { 6 })];
+    let (post, rooms_stay) = ((dice.random_range(0..2), dice.random_range(0..2)), posts && dice.random_bool(0.7));
+    let mut is_wall = |row: usize, col: usize| match (row % 2 == post.0, col % 2 == post.1) {
+        (true, true) if posts => true,
+        (false, false) if rooms_stay => false,
+        _ => dice.random_bool(walls),
+    };
+    let rows: Vec<Vec<bool>> = (0..height).map(|row| (0..width).map(|col| is_wall(row, col)).collect()).collect();
+    let mut end = || {
+        let col = dice.random_range(0..width);
+        let col = [col, col, 0, width - 1, col & !63, col | 63, 4095, 4096][dice.random_range(0..8)].min(width - 1);
+        Some((dice.random_range(0..height), col)).filter(|&(row, col)| !rows[row][col])
+    };
+    let [start, goal] = [end()?, end()?].map(|(row, col)| format!("{row},{col}"));
+    let mut order = ["w", "a", "s", "d"];
+    order.shuffle(dice);
+    let told = [
+        ("from", "raw"),
+        ("cell", "u8"),
+        ("wall", "#"),
+        ("start", &start),
+        ("goal", &goal),
+        ("order", &order.concat()),
+    ];
+    let options = told.into_iter().try_fold(Options::new(), |options, (name, value)| options.with(name, value));
+    let options = options.and_then(|options| options.with("width", width)?.with("height", height)).unwrap();
+    let bytes: Vec<u8> = rows.concat().into_iter().map(|wall| if wall { b'#' } else { b'.' }).collect();
+    Some(Maze::load(&Source::bytes(bytes), &options).unwrap())
+}
+
+/// The cells that the start reaches, found one at a time.
+fn reached(maze: &Maze) -> Vec<Pos> {
+    let (mut found, mut stack) = (std::collections::BTreeSet::new(), vec![maze.start()]);
+    while let Some(pos @ Pos { row, col, .. }) = stack.pop() {
+        if maze.is_open(pos) && found.insert(pos) {
+            let near = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
+            stack.extend(near.map(|(row, col)| Pos::new(row, col)));
+        }
+    }
+    found.into_iter().collect()
+}
+
+#[test]
+fn every_method_agrees_with_the_general_search() {
+    let (mut dice, meter) = (ChaCha8Rng::seed_from_u64(6), &mut Meter::new(&Limits::default()));
+    let (mut outcomes, mut lattices) = ([0; 3], 0);
+    for round in 0..4000 {
+        let (height, width) = match round % 40 {
+            0..2 => (dice.random_range(1..7), [4095, 4096, 4097, 4200, 8200][dice.random_range(0..5)]),
+            2..8 => (dice.random_range(1..30), [63, 64, 65, 127, 128, 129, 200][dice.random_range(0..7)]),
+            8..10 => (dice.random_range(30..70), dice.random_range(1..140)),
+            _ => (dice.random_range(1..12), dice.random_range(1..12)),
+        };
+        let Some(maze) = random_maze(&mut dice, height, width, round % 2 == 0) else { continue };
+        let (plain, expected) = (Plain::of(maze.game()).unwrap(), best::first_cheapest(maze.game(), meter).unwrap());
+        assert_eq!(plain.shortest(meter).unwrap(), expected, "round {round}");
+        assert_eq!(cells::shortest(&plain, meter).unwrap(), expected, "cells, round {round}");
+        let Outcome::Settled(found) = detours::shortest(&plain, ENDLESS, meter).unwrap() else { panic!("gave up") };
+        assert_eq!(found, expected, "detours, round {round}");
+        if let Some(lattice) = Lattice::of(plain.open).filter(|_| plain.start != plain.goal) {
+            assert_eq!(rooms::shortest(&plain, lattice, meter).unwrap(), expected, "rooms, round {round}");
+            lattices += 1;
+        }
+        assert!(plain.reach(meter).unwrap().members().eq(reached(&maze)), "reach, round {round}");
+        outcomes[expected.map_or(0, |best| 1 + usize::from(best.unique == Some(true)))] += 1;
+    }
+    assert!(lattices > 500 && outcomes.iter().all(|&count| count > 100), "{lattices} {outcomes:?}");
+}
+
+/// One corridor that winds to and fro between walls two cells thick.
+fn snake(side: usize) -> Maze {
+    let is_open = |row: usize, col: usize| col.is_multiple_of(3) || row == (col / 3 + 1) % 2 * (side - 1);
+    let line = |row| (0..side).map(move |col| if is_open(row, col) { b'.' } else { b'#' }).chain([b'\n']);
+    Maze::load(&Source::bytes((0..side).flat_map(line).collect::<Vec<u8>>()), &Options::new()).unwrap()
+}
+
+#[test]
+fn a_winding_maze_is_handed_over_to_the_search_by_cells() {
+    let (maze, meter) = (snake(301), &mut Meter::new(&Limits::default()));
+    let plain = Plain::of(maze.game()).unwrap();
+    assert!(matches!(
+        detours::shortest(&plain, Patience { in_vain: 1 << 15, ..ENDLESS }, meter),
+        Ok(Outcome::TooWinding)
+    ));
+    assert_eq!(plain.shortest(meter).unwrap(), best::first_cheapest(maze.game(), meter).unwrap());
+}
+
+#[test]
+fn a_long_search_of_open_ground_is_settled_with_or_without_a_route() {
+    let (mut dice, meter) = (ChaCha8Rng::seed_from_u64(7), &mut Meter::new(&Limits::default()));
+    for gap in [0, 20] {
+        // A wall parts the ends, which are far from its gap.
+        let mut is_wall = |row, col| if row == 50 { col >= gap } else { col < 2990 && dice.random_bool(0.25) };
+        let mut line = |row| (0..3000).map(|col| if is_wall(row, col) { '#' } else { '.' }).collect::<String>() + "\n";
+        let options = Options::new().with("start", "0,2999").and_then(|options| options.with("goal", "99,2999"));
+        let maze = Maze::load(&Source::bytes((0..100).map(&mut line).collect::<String>()), &options.unwrap()).unwrap();
+        let (plain, expected) = (Plain::of(maze.game()).unwrap(), best::first_cheapest(maze.game(), meter).unwrap());
+        let patience = Patience { in_all: 100_000, ..ENDLESS };
+        assert!(matches!(detours::shortest(&plain, patience, meter), Ok(Outcome::TooLong)));
+        assert_eq!(expected.is_some(), gap > 0);
+        assert_eq!(plain.shortest(meter).unwrap(), expected);
+    }
+}
+
+#[test]
+fn limits_stop_the_searches() {
+    let (maze, none) = (snake(301), Limits::default);
+    let interrupted = none().watch(|_| std::ops::ControlFlow::Break(()));
+    for limits in [none().max_memory(1000), none().timeout(std::time::Duration::ZERO), interrupted] {
+        assert!(matches!(maze.solve(&limits), Err(Error::Stopped(_))));
+        assert!(matches!(maze.explain(&limits), Err(Error::Stopped(_))));
+    }
+}
+
+#[test]
+fn any_rule_but_a_limit_on_moves_needs_the_general_search() {
+    let is_plain = |name, value| {
+        let maze = Maze::load(&Source::bytes("S..\n.#.\n..E\n"), &Options::new().with(name, value).unwrap()).unwrap();
+        Plain::of(maze.game()).is_some()
+    };
+    assert!(is_plain("max-steps", "9") && is_plain("order", "sd"));
+    for (name, value) in [("edge", "wrap"), ("slide", "true"), ("steps", "4"), ("via", "0,2"), ("goal", "any")] {
+        assert!(!is_plain(name, value), "{name}");
+    }
+}
