@@ -73,6 +73,7 @@ fn moves_that_cross() -> Result<()> {
 #[test]
 fn costs() -> Result<()> {
     agree([1, 4, 4], "..#", &[("diagonal", "any"), ("diagonal-cost", "1.5")])?;
+    agree([1, 3, 4], "..~#", &[("diagonal", "any"), ("diagonal-cost", "1.5"), ("cost", "~=3")])?;
     agree([1, 5, 5], "...~~oo#", &[("cost", "~=3"), ("cost", "o=0"), ("cost", "E=2")])
 }
 
@@ -102,6 +103,31 @@ fn long_boards_take_linear_time() -> Result<()> {
     assert_eq!(count(&room(1, 200_000), &[])?, "1");
     let longest = load(&room(3, 5001), &[])?.longest(&Limits::default())?;
     assert_eq!(longest.map(|route| route.steps()), Some(3 * 5001 - 1));
+    Ok(())
+}
+
+#[test]
+fn wide_rooms_that_the_general_search_settles_at_once() -> Result<()> {
+    let longest = load(&room(19, 19), &[])?.longest(&Limits::default().max_memory(16 << 20))?;
+    assert_eq!(longest.map(|route| route.steps()), Some(19 * 19 - 1));
+    assert_eq!(count(&room(30, 30), &[("cover", "true")])?, "0");
+    Ok(())
+}
+
+/// These are wide enough for the patterns to go in groups, and each is swept in an order of its own.
+#[test]
+fn a_route_and_its_reverse_are_counted_alike() -> Result<()> {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    for _ in 0..4 {
+        let mut cells: Vec<char> = (0..12 * 12).map(|_| if random.random_bool(0.08) { '#' } else { '.' }).collect();
+        (cells[14], cells[100]) = ('S', 'E');
+        let rows: String = cells.chunks(12).map(|row| String::from_iter(row) + "\n").collect();
+        cells.swap(14, 100);
+        let turned: String = (0..12).map(|col| String::from_iter(cells[col..].iter().step_by(12)) + "\n").collect();
+        let routes = count(&rows, &[])?;
+        assert!(routes.len() > 12, "{routes}\n{rows}");
+        assert_eq!(count(&turned, &[])?, routes, "{rows}");
+    }
     Ok(())
 }
 

@@ -80,12 +80,27 @@ pub(super) fn tighten<P: Puzzle>(search: &mut Bounded<P>, meter: &mut Meter) -> 
 }
 
 pub(super) fn longest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Option<Best>> {
+    Ok(longest_within(puzzle, usize::MAX, meter)?.flatten())
+}
+
+/// The outer `None` if the search is not done after so many polls that find no route.
+pub(super) fn longest_within<P: Puzzle>(
+    puzzle: &P,
+    mut polls: usize,
+    meter: &mut Meter,
+) -> Result<Option<Option<Best>>> {
     let (mut search, mut best) = (Bounded::new(puzzle, meter)?, None);
-    while search.advance(meter)? {
-        best = Some(Best { moves: search.moves().to_vec(), unique: None });
-        search.costs = search.cost() + 1..=*search.costs.end();
+    while polls > 0 {
+        match search.poll(meter)? {
+            Poll::Done => return Ok(Some(best)),
+            Poll::Working => polls -= 1,
+            Poll::Route => {
+                best = Some(Best { moves: search.moves().to_vec(), unique: None });
+                search.costs = search.cost() + 1..=*search.costs.end();
+            }
+        }
     }
-    Ok(best)
+    Ok(None)
 }
 
 /// A puzzle with the number of moves made as part of the state.

@@ -9,17 +9,11 @@
 use hashbrown::HashMap;
 
 use super::block::{Block, ENTRY, EXIT, Way};
-use super::edge::{Pattern, Patterns};
 use super::plan;
+use super::stepper::{Arc, Stepper};
 use crate::error::Result;
 use crate::limits::{Meter, Progress, held};
 use crate::search::space::Cost;
-
-/// A choice that leads from a pattern before a step to one after it.
-struct Arc {
-    ends: [u32; 2],
-    choice: u32,
-}
 
 /// One step's record.
 struct Layer {
@@ -57,30 +51,25 @@ struct Record {
 
 impl Record {
     fn sweep(block: &Block, order: &[usize], meter: &mut Meter) -> Result<Self> {
-        let (mut patterns, mut before, mut arcs) = (Patterns::default(), Vec::new(), Vec::new());
+        let (mut stepper, mut arcs) = (Stepper::new(), Vec::new());
         let (mut best, mut costs): (Vec<Cost>, _) = (vec![0], Vec::new());
         let (mut layers, mut recorded, mut widest) = (Vec::with_capacity(order.len()), 0, 1);
-        patterns.number(Pattern::default());
         for step in plan::steps(block, order) {
-            patterns.turn(&mut before);
             std::mem::swap(&mut best, &mut costs);
             best.clear();
-            for (from, &pattern) in before.iter().enumerate() {
-                step.apply(pattern, |choice, next| {
-                    let (to, cost) = (patterns.number(next), costs[from] + step.choices[choice].cost);
-                    if to == best.len() {
-                        best.push(cost);
-                    }
-                    if cost >= best[to] {
-                        best[to] = cost;
-                        arcs.push(Arc { ends: [from as u32, to as u32], choice: choice as u32 });
-                    }
-                });
-                if meter.due(1) {
-                    let bytes = patterns.bytes() + held(&before) + held(&best) + held(&costs) + 2 * held(&arcs);
+            stepper.take(&step, |stepper, found| {
+                best.resize(stepper.after.list.len(), 0);
+                for &Arc { ends: [from, to], choice } in found {
+                    let cost = costs[from as usize] + step.choices[choice as usize].cost;
+                    best[to as usize] = cost.max(best[to as usize]);
+                }
+                arcs.extend_from_slice(found);
+                if meter.due(found.len()) {
+                    let bytes = stepper.bytes() + held(&best) + held(&costs) + 2 * held(&arcs);
                     meter.check(step.progress, block.bytes + held(&layers) + recorded + bytes)?;
                 }
-            }
+                Ok(())
+            })?;
             arcs.retain(|&Arc { ends: [from, to], choice }| {
                 costs[from as usize] + step.choices[choice as usize].cost == best[to as usize]
             });

@@ -8,7 +8,7 @@
 //!    between the same two cells, so counts multiply and dearest routes join end to end.
 //! 3. [`block`] contracts a block's corridors, which leaves its junctions.
 //! 4. [`order`] chooses the order in which to sweep the junctions, and [`plan`] writes it out as steps.
-//! 5. [`sum`] or [`dearest`] runs the sweep, and merges the partial routes that look alike at its [`edge`].
+//! 5. [`sum`] or [`dearest`] runs the sweep; its [`stepper`] merges the partial routes that look alike at the [`edge`].
 //!
 //! Time grows in step with a block's size, and exponentially only with its width.
 
@@ -19,6 +19,7 @@ mod edge;
 mod net;
 mod order;
 mod plan;
+mod stepper;
 mod sum;
 
 use num_bigint::BigUint;
@@ -27,20 +28,30 @@ use self::block::Block;
 use self::chain::Chain;
 use self::edge::SLOTS;
 use self::net::Net;
-use super::Best;
+use self::order::Order;
+use super::{Best, best};
 use crate::error::{Error, Result};
 use crate::limits::Meter;
 use crate::rules::Game;
+
+/// The rating of a sweep that takes a good part of a second.
+const SLOW: f64 = 1e8;
+/// So many polls of the general search take less than that.
+const MOMENT: usize = 500;
 
 /// The number of routes, or `None` if the game needs the general search.
 pub(super) fn count(game: &Game, meter: &mut Meter) -> Result<Option<BigUint>> {
     let Some(net) = Net::of(game, false, meter)? else { return Ok(None) };
     let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(BigUint::ZERO)) };
-    let mut factors = Vec::new();
+    let (mut factors, mut may_try) = (Vec::new(), true);
     for span in chain.spans.iter().filter(|span| span.bridge.is_none()) {
         let block = Block::of(&chain, span, meter)?;
-        let Some(order) = order::choose(&block, meter)? else { return Err(too_wide()) };
-        factors.push(sum::count(&block, &order, meter)?);
+        let order = order::choose(&block, meter)?;
+        // Parity alone can rule out covering a board of any width.
+        if net.cover && is_slow(order.as_ref()) && std::mem::take(&mut may_try) && briefly(game, meter)? == Some(None) {
+            return Ok(Some(BigUint::ZERO));
+        }
+        factors.push(sum::count(&block, &order.ok_or_else(too_wide)?.junctions, meter)?);
     }
     // Multiplying in pairs keeps the numbers of like size, which a long chain of blocks needs.
     while factors.len() > 1 {
@@ -57,7 +68,7 @@ pub(super) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Option<Be
     }
     let Some(net) = Net::of(game, true, meter)? else { return Ok(None) };
     let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(None)) };
-    let mut moves = Vec::new();
+    let (mut moves, mut may_try) = (Vec::new(), true);
     for span in &chain.spans {
         if let Some(link) = span.bridge {
             moves.push(net.links[link as usize].move_from(span.entry));
@@ -65,12 +76,28 @@ pub(super) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Option<Be
         }
         let block = Block::of(&chain, span, meter)?;
         let Some(order) = order::choose(&block, meter)? else { return Ok(None) };
-        for (junction, way) in dearest::route(&block, &order, meter)? {
+        // In an open room the general search may soon find a route that fills it, and so cannot be beaten.
+        if is_slow(Some(&order))
+            && std::mem::take(&mut may_try)
+            && let Some(best) = briefly(game, meter)?
+        {
+            return Ok(Some(best));
+        }
+        for (junction, way) in dearest::route(&block, &order.junctions, meter)? {
             let corridor = chain.corridor(span, block.nodes[junction], way.link);
             moves.extend(corridor.map(|(from, link)| net.links[link as usize].move_from(from)));
         }
     }
     Ok(Some(Some(Best { moves, unique: None })))
+}
+
+fn is_slow(order: Option<&Order>) -> bool {
+    order.is_none_or(|order| order.rating > SLOW)
+}
+
+/// The general search's dearest route, if it finishes in a moment.
+fn briefly(game: &Game, meter: &mut Meter) -> Result<Option<Option<Best>>> {
+    best::longest_within(game, MOMENT, meter)
 }
 
 fn too_wide() -> Error {

@@ -3,6 +3,9 @@
 //! A route ends at the first goal, so a move to any goal is a link to the sink. Under `--cover` a route walks on
 //! through goals, so they stay, each with a link to the sink. No path comes back to the start or leaves the sink, so
 //! their links need not go both ways. Every other move must pair off with a move back, or there is no such graph.
+//!
+//! A link has one cost, so a move and the move back must cost the same. There is one exception. Where a move's cost is
+//! the toll of the cell that it enters, a link costs the tolls at both its ends, and a path twice what its route does.
 
 use crate::error::Result;
 use crate::grid::{Cell, Pos, Shape};
@@ -38,11 +41,13 @@ pub(super) struct Net {
     firsts: Vec<u32>,
     cells: Vec<Cell>,
     shape: Shape,
+    /// What it costs to enter each node, if that is how moves are priced.
+    tolls: Option<Vec<Cost>>,
     graph: Graph,
 }
 
 impl Net {
-    /// The graph of a game, if it has one. If `priced`, a move and the move back must also cost the same.
+    /// The graph of a game, if it has one. Costs are looked at only if `priced`.
     pub fn of(game: &Game, priced: bool, meter: &mut Meter) -> Result<Option<Self>> {
         let (board, cover) = (game.board(), game.options().cover);
         let fits = if cover {
@@ -58,7 +63,10 @@ impl Net {
         let graph = Graph::explore(&mut explorer, cover, meter)?;
         let cells: Vec<Cell> = explorer.states.iter().map(|state| state.cell()).collect();
         drop(explorer);
-        let Some(mut links) = pair_moves(&graph, cover, priced).filter(|links| links.len() < 1 << 31) else {
+        let tolls = if priced && game.is_priced() { tolls(&graph) } else { None };
+        let Some(mut links) =
+            pair_moves(&graph, cover, priced && tolls.is_none()).filter(|links| links.len() < 1 << 31)
+        else {
             return Ok(None);
         };
         if cover && cells.len() < board.open.count() {
@@ -74,7 +82,7 @@ impl Net {
             firsts[node as usize] -= 1;
             incident[firsts[node as usize] as usize] = link;
         }
-        let net = Self { links, cover, incident, firsts, cells, shape: board.shape, graph };
+        let net = Self { links, cover, incident, firsts, cells, shape: board.shape, tolls, graph };
         meter.check(Progress::new(net.cells.len(), "states reached"), net.bytes())?;
         Ok(Some(net))
     }
@@ -89,7 +97,12 @@ impl Net {
     }
 
     pub fn cost(&self, link: u32) -> Cost {
-        self.graph.cost(&self.links[link as usize].edge)
+        let Link { from, edge, .. } = &self.links[link as usize];
+        match &self.tolls {
+            // No second link counts a goal's toll.
+            Some(tolls) => tolls[*from as usize] + self.graph.cost(edge) * if edge.to == self.sink() { 2 } else { 1 },
+            None => self.graph.cost(edge),
+        }
     }
 
     /// Where a node is. The sink is nowhere.
@@ -98,8 +111,16 @@ impl Net {
     }
 
     pub fn bytes(&self) -> usize {
-        held(&self.links) + held(&self.incident) + held(&self.firsts) + held(&self.cells) + self.graph.bytes()
+        let tolls = self.tolls.as_ref().map_or(0, held);
+        tolls + held(&self.links) + held(&self.incident) + held(&self.firsts) + held(&self.cells) + self.graph.bytes()
     }
+}
+
+/// The cost of entering each node, unless it depends on the move. The start is never entered.
+fn tolls(graph: &Graph) -> Option<Vec<Cost>> {
+    let (mut tolls, mut edges) = (vec![0; graph.len()], graph.edges.iter().filter(|edge| edge.to != 0));
+    edges.clone().for_each(|edge| tolls[edge.to as usize] = graph.cost(edge));
+    edges.all(|edge| tolls[edge.to as usize] == graph.cost(edge)).then_some(tolls)
 }
 
 /// Where several moves join the same two nodes, the first out pairs with the first back, and so on.

@@ -4,7 +4,7 @@
 //! none, so it takes one more if a piece ends there, none if it has passed already, and otherwise two or none.
 
 use super::block::{Block, EXIT, Way};
-use super::edge::{PASSED, Pattern, SLOTS, Slot, UNUSED};
+use super::edge::{PASSED, Pattern, SLOTS, Slot};
 use crate::limits::Progress;
 use crate::search::space::Cost;
 
@@ -13,32 +13,21 @@ pub(super) struct Choice {
     pub names: [Option<u32>; 2],
     pub cost: Cost,
     /// The two junctions that they join.
-    joins: Option<[Slot; 2]>,
+    pub joins: Option<[Slot; 2]>,
 }
 
 pub(super) struct Step {
     pub choices: Vec<Choice>,
     pub progress: Progress,
+    /// The slots of the junction and of those that it leads on to, marked as passed.
+    pub touched: Pattern,
+    /// How many junctions are on the edge afterwards.
+    pub width: u32,
     /// The choices for a junction that is passed, unused, or the end of a piece.
-    ranges: [(usize, usize); 3],
-    slot: Slot,
+    pub ranges: [(usize, usize); 3],
+    pub slot: Slot,
     /// The entry or the exit, if it comes to the edge in this step.
-    ends: Pattern,
-}
-
-impl Step {
-    /// Shows `visit` each choice that suits a pattern, with the pattern that it makes.
-    #[inline]
-    pub fn apply(&self, pattern: Pattern, mut visit: impl FnMut(usize, Pattern)) {
-        let pattern = pattern.merge(self.ends);
-        let mark = pattern.get(self.slot);
-        let (first, last) = self.ranges[usize::from(mark != PASSED) + usize::from(mark != PASSED && mark != UNUSED)];
-        for choice in first..last {
-            if let Some(next) = self.choices[choice].joins.map_or(Some(pattern), |slots| pattern.join(slots)) {
-                visit(choice, next.with(self.slot, UNUSED));
-            }
-        }
-    }
+    pub ends: Pattern,
 }
 
 /// The steps that sweep a block in this order.
@@ -63,7 +52,9 @@ pub(super) fn steps(block: &Block, order: &[usize]) -> impl Iterator<Item = Step
         free.push(slot);
         let (choices, ranges) = choices(slot, &onward, block.cover);
         let progress = Progress { total: Some(order.len() as u64), ..Progress::new(done, "junctions swept") };
-        Step { choices, progress, ranges, slot, ends }
+        let touched = onward.iter().fold(Pattern::default(), |touched, &(_, far)| touched.with(far, PASSED));
+        let (touched, width) = (touched.with(slot, PASSED), (SLOTS - free.len()) as u32);
+        Step { choices, progress, touched, width, ranges, slot, ends }
     })
 }
 
