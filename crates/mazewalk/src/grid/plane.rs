@@ -57,6 +57,18 @@ impl Plane {
         self.words[self.word_at(pos)] >> (pos.col % 64) & 1 == 1
     }
 
+    /// The sides of `pos` on which its neighbour is a member, as [`Side::bit`](super::Side::bit) numbers them. The
+    /// plane must have one layer.
+    #[inline(always)]
+    pub fn around(&self, pos: Pos) -> u8 {
+        let (at, shift) = (pos.row * self.stride + pos.col / 64, pos.col % 64);
+        let word = |at: usize| self.words.get(at).copied().unwrap_or(0);
+        let (up, down) = (word(at.wrapping_sub(self.stride)) >> shift & 1, word(at + self.stride) >> shift & 1);
+        let right = if pos.col + 1 < self.shape.width { word(at + (shift + 1) / 64) >> ((shift + 1) % 64) } else { 0 };
+        let left = if pos.col > 0 { word(at + (shift + 63) / 64 - 1) >> ((shift + 63) % 64) } else { 0 };
+        (up | (right & 1) << 1 | down << 2 | (left & 1) << 3) as u8
+    }
+
     #[inline]
     pub fn set(&mut self, pos: Pos, member: bool) {
         let at = self.word_at(pos);

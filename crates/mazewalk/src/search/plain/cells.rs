@@ -1,78 +1,91 @@
-//! Any plain maze: breadth-first search over its cells, at two bits a cell.
+//! Any plain maze: breadth-first search over its cells, at one bit a cell.
 //!
-//! A grid is coloured like a chessboard, so the neighbours of a cell at distance `d` are at `d - 1` or `d + 1`. Those
-//! two numbers differ in their second bit, and that bit is all that is kept.
+//! Colour the cells like a chessboard, with the goal black. Only black cells are marked, each with its number of double
+//! steps from the goal modulo 3, in the two bits that it shares with a white cell. A white cell passes the search on
+//! each time that it is listed, which is at most once by each black neighbour. The black cells around a white one are
+//! at most a double step apart, so the marks show which are nearest, and so how far the white cell is.
+
+use std::hint::select_unpredictable;
 
 use super::rings::{self, Ground};
-use super::{Padded, Plain, afford, bit, walk};
+use super::{Plain, afford, beside, walk};
 use crate::error::Result;
-use crate::grid::SIDES;
+use crate::grid::{Plane, Pos, SIDES};
 use crate::limits::Meter;
 use crate::search::Best;
 
-/// Two planes in one, a word of each side by side. A wall has neither bit, and a cell not yet entered has both. An
-/// entered cell keeps the one that the second bit of its distance names.
+/// A cell is listed as its row, then `shift` bits for its column, then two for the side by which it is reached.
 struct Cells<'a> {
-    words: &'a mut [[u64; 2]],
-    stride: usize,
+    open: &'a Plane,
+    marks: &'a mut [u64],
+    shift: u32,
     start: u32,
+    length: Option<usize>,
 }
 
-impl Cells<'_> {
-    #[inline]
-    fn fresh(&self, word: usize) -> u64 {
-        self.words[word][0] & self.words[word][1]
-    }
+/// The mark of a black cell at this distance.
+#[inline]
+fn mark(distance: usize) -> u64 {
+    (distance / 2 % 3 + 1) as u64
+}
 
-    #[inline]
-    fn is_fresh(&self, node: u32) -> bool {
-        bit(&[self.fresh(node as usize / 64)], node % 64)
-    }
+/// The word and the shift of a black cell's mark. Words run down the columns, so that a cache line holds eight rows.
+#[inline]
+fn place(open: &Plane, pos: Pos) -> (usize, usize) {
+    (pos.col / 64 * open.shape().height + pos.row, pos.col & 62)
 }
 
 impl Ground for Cells<'_> {
-    #[inline]
-    fn enter(&mut self, node: u32, ring: usize) -> u8 {
-        let (word, mask) = (node as usize / 64, 1 << (node % 64));
-        let entered = self.fresh(word) & mask;
-        let [up, down] = [word - self.stride, word + self.stride].map(|near| self.fresh(near) & mask != 0);
-        let [right, left] = [node + 1, node - 1].map(|near| self.is_fresh(near));
-        self.words[word][!ring / 2 % 2] ^= entered;
-        (u8::from(up) | u8::from(right) << 1 | u8::from(down) << 2 | u8::from(left) << 3) * u8::from(entered != 0)
+    #[inline(always)]
+    fn enter(&mut self, listed: u32, ring: usize) -> u8 {
+        let pos = Pos::new((listed >> 2 >> self.shift) as usize, (listed as usize >> 2) & ((1 << self.shift) - 1));
+        if listed & !3 == self.start {
+            std::hint::cold_path();
+            self.length.get_or_insert(ring);
+        }
+        let exits = self.open.around(pos) & !(1 << (listed % 4));
+        if ring % 2 == 1 {
+            return exits;
+        }
+        let (word, shift) = place(self.open, pos);
+        let is_new = self.marks[word] >> shift & 3 == 0;
+        self.marks[word] |= select_unpredictable(is_new, mark(ring) << shift, 0);
+        select_unpredictable(is_new, exits, 0)
     }
 
-    #[inline]
-    fn origin(node: u32) -> u32 {
-        node
-    }
-
-    fn has_met_start(&self) -> bool {
-        !self.is_fresh(self.start)
+    fn is_done(&self, _: usize) -> bool {
+        self.length.is_some()
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(self.words)
+        size_of_val(self.marks)
     }
 }
 
+/// The start and the goal must differ.
 pub(super) fn shortest(maze: &Plain, meter: &mut Meter) -> Result<Option<Best>> {
-    let layout = Padded::of(maze.open);
-    afford(16 * layout.words(), meter)?;
-    let mut words = vec![[0; 2]; layout.words()];
-    for row in 0..layout.height {
-        words[layout.row(row)..].iter_mut().zip(maze.open.line(row)).for_each(|(pair, &open)| *pair = [open; 2]);
-    }
-    let (start, steps) = (layout.node(maze.start), maze.steps(64 * layout.stride));
-    let mut cells = Cells { words: &mut words, stride: layout.stride, start };
-    let clockwise = Plain { sides: SIDES, ..*maze }.steps(64 * layout.stride);
-    let Some(length) = rings::spread(&mut cells, vec![layout.node(maze.goal)], clockwise, meter)? else {
-        return Ok(None);
+    let (open, shape) = (maze.open, maze.open.shape());
+    afford(Plane::size(shape), meter)?;
+    let (mut marks, shift) = (vec![0; Plane::size(shape) / 8], shape.width.next_power_of_two().ilog2());
+    let number = |pos: Pos| ((pos.row << shift | pos.col) << 2) as u32;
+    let steps = rings::steps(1 << shift);
+    let exits = (0..4).filter(|side| open.around(maze.goal) >> side & 1 == 1);
+    let seeds = exits.map(|side| number(maze.goal).wrapping_add(steps[side])).collect();
+    let (word, by) = place(open, maze.goal);
+    marks[word] = mark(0) << by;
+    let mut cells = Cells { open, marks: &mut marks, shift, start: number(maze.start), length: None };
+    rings::spread(&mut cells, seeds, steps, meter)?;
+    let Some(length) = cells.length else { return Ok(None) };
+
+    let is_at = |black: Pos, distance: usize| {
+        let (word, shift) = place(open, black);
+        marks[word] >> shift & 3 == mark(distance)
     };
     let mut best = Best { moves: Vec::new(), unique: Some(true) };
-    walk::<1>(&mut best, start, length, steps, |node, mv, left| {
-        let next = node.wrapping_add(steps[mv]);
-        let pair = words[next as usize / 64];
-        bit(&[pair[left / 2 % 2] & !pair[!left / 2 % 2]], next % 64)
+    walk::<1>(maze, &mut best, maze.start, length, |_, next, left| {
+        let mut beyond = SIDES.into_iter().map(|side| beside(next, side.delta())).filter(|&pos| shape.contains(pos));
+        (shape.contains(next) && open.get(next))
+            && if left % 2 == 0 { is_at(next, left) } else { beyond.any(|black| is_at(black, left - 1)) }
     });
     Ok(Some(best))
 }

@@ -10,7 +10,7 @@
 //! the level is enough to tell their distances apart.
 
 use super::flood::{fill_down, fill_up};
-use super::{Padded, Plain, afford, bit, walk};
+use super::{Plain, afford, walk};
 use crate::error::Result;
 use crate::grid::Pos;
 use crate::limits::{Meter, Progress};
@@ -33,7 +33,9 @@ pub(super) enum Outcome {
 
 struct Levels<'a> {
     maze: &'a Plain<'a>,
-    layout: Padded,
+    /// The words in a column of `seen` and `odd`. Those run down the columns, so that the pages far from the route
+    /// are never touched, and have a blank word all round.
+    stride: usize,
     seen: Vec<u64>,
     /// The cells of the odd levels.
     odd: Vec<u64>,
@@ -57,7 +59,7 @@ impl Levels<'_> {
     }
 
     fn sweep(&mut self) {
-        let (start, height) = (self.maze.start, self.layout.height);
+        let (start, height) = (self.maze.start, self.maze.open.shape().height);
         (0..start.row).for_each(|row| self.sweep_row(row, row + 2));
         (start.row + 1..height).rev().for_each(|row| self.sweep_row(row, row));
         self.sweep_row(start.row, 0);
@@ -94,12 +96,12 @@ impl Levels<'_> {
         part: u64,
         fill: impl Fn(u64, u64) -> u64,
     ) {
-        let (groups, stride, here) = (self.groups, self.layout.stride, (row + 1) * self.groups + group);
+        let (groups, stride, here) = (self.groups, self.stride, (row + 1) * self.groups + group);
         let mut due = self.due[here] & part;
         if due == 0 {
             return;
         }
-        let (open, first) = (self.maze.open.line(row), self.layout.row(row));
+        let (open, first) = (self.maze.open.line(row), stride + row + 1);
         let (seen, odd, is_odd) = (&mut self.seen[..], &mut self.odd[..], self.level % 2 == 1);
         let mut seed = std::mem::take(&mut self.seed);
         // The words that gained any cell, their lowest, and their highest.
@@ -109,11 +111,10 @@ impl Levels<'_> {
             let col = 64 * group + index as usize;
             due ^= 1 << index;
             let Some(&open) = open.get(col) else { continue };
-            let (at, had) = (first + col, seen[first + col]);
-            let beside = had << 1 | had >> 1 | seen[at - 1] >> 63 | seen[at + 1] << 63;
+            let (at, had) = (first + col * stride, seen[first + col * stride]);
+            let beside = had << 1 | had >> 1 | seen[at - stride] >> 63 | seen[at + stride] << 63;
             let free = open & !had;
-            let gained =
-                fill((std::mem::take(&mut seed) | beside | seen[at - stride] | seen[at + stride]) & free, free);
+            let gained = fill((std::mem::take(&mut seed) | beside | seen[at - 1] | seen[at + 1]) & free, free);
             seen[at] = had | gained;
             if is_odd {
                 odd[at] |= gained;
@@ -142,18 +143,20 @@ impl Levels<'_> {
 }
 
 pub(super) fn shortest(maze: &Plain, patience: Patience, meter: &mut Meter) -> Result<Outcome> {
-    let (layout, groups) = (Padded::of(maze.open), maze.open.line(0).len().div_ceil(64));
-    let (words, marks) = (layout.words(), (layout.height + 2) * groups);
+    let (shape, width) = (maze.open.shape(), maze.open.line(0).len());
+    // An odd number of cache lines to a column spreads a row over the cache.
+    let (stride, groups) = (8 * ((shape.height + 2).div_ceil(8) | 1), width.div_ceil(64));
+    let (words, marks) = ((width + 2) * stride, (shape.height + 2) * groups);
     let bytes = 16 * (words + marks);
     afford(bytes, meter)?;
     let [seen, odd, due, next] = [words, words, marks, marks].map(|len| vec![0; len]);
-    let mut levels = Levels { maze, layout, seen, odd, due, next, groups, level: 0, seed: 0, looked: 0, found: 0 };
+    let mut levels = Levels { maze, stride, seen, odd, due, next, groups, level: 0, seed: 0, looked: 0, found: 0 };
     levels.begin();
-    let start = layout.node(maze.start);
+    let bit = |words: &[u64], pos: Pos| words[(pos.col / 64 + 1) * stride + pos.row + 1] >> (pos.col % 64) & 1 == 1;
     loop {
         let before = levels.looked;
         levels.sweep();
-        if bit(&levels.seen, start) {
+        if bit(&levels.seen, maze.start) {
             break;
         }
         if levels.next.iter().all(|&due| due == 0) {
@@ -172,13 +175,10 @@ pub(super) fn shortest(maze: &Plain, patience: Patience, meter: &mut Meter) -> R
         levels.next.fill(0);
         levels.level += 1;
     }
-    let (straight, row_bits) = (maze.start.distance(maze.goal), 64 * layout.stride);
-    let (steps, mut best) = (maze.steps(row_bits), Best { moves: Vec::new(), unique: Some(true) });
-    walk::<1>(&mut best, start, straight + 2 * levels.level, steps, |node, mv, left| {
-        let next = node.wrapping_add(steps[mv]);
-        let pos = || Pos::new(next as usize / row_bits - 1, next as usize % row_bits);
-        let is_odd = || (left + pos().distance(maze.start)).wrapping_sub(straight) & 2 != 0;
-        bit(&levels.seen, next) && bit(&levels.odd, next) == is_odd()
+    let (straight, mut best) = (maze.start.distance(maze.goal), Best { moves: Vec::new(), unique: Some(true) });
+    walk::<1>(maze, &mut best, maze.start, straight + 2 * levels.level, |_, next, left| {
+        let is_odd = || (left + next.distance(maze.start)).wrapping_sub(straight) & 2 != 0;
+        shape.contains(next) && bit(&levels.seen, next) && bit(&levels.odd, next) == is_odd()
     });
     Ok(Outcome::Settled(Some(best)))
 }

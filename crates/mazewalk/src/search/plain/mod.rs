@@ -14,7 +14,7 @@ mod tests;
 
 use super::Best;
 use crate::error::Result;
-use crate::grid::{Plane, Pos, Side};
+use crate::grid::{Delta, Plane, Pos, SIDES, Side};
 use crate::limits::{Meter, Progress};
 use crate::rules::{Game, Puzzle};
 use detours::{Outcome, Patience};
@@ -35,8 +35,8 @@ impl<'a> Plain<'a> {
         let ([start], [goal], true) = (&board.starts[..], &board.goals[..], game.is_plain()) else { return None };
         let sides: Vec<Side> = game.moves().iter().map(|mv| mv.delta.side()).collect::<Option<_>>()?;
         let (open, start, goal) = (&*board.open, board.shape.pos(*start), board.shape.pos(*goal));
-        // The methods number the bits of a padded plane in 31 bits, which only a very thin board can outgrow.
-        let fits = Padded::of(open).words() < 1 << 25;
+        // Cells are numbered in 30 bits, with the width rounded up, which only a board near the limit outgrows.
+        let fits = board.shape.height * board.shape.width.next_power_of_two().max(64) <= 1 << 30;
         (fits && open.get(start) && open.get(goal)).then_some(Self { open, start, goal, sides: sides.try_into().ok()? })
     }
 
@@ -44,10 +44,10 @@ impl<'a> Plain<'a> {
         if self.start == self.goal {
             return Ok(Some(Best { moves: Vec::new(), unique: Some(true) }));
         }
-        if let Some(lattice) = Lattice::of(self.open) {
+        if let Some(lattice) = Lattice::of(self) {
             return rooms::shortest(self, lattice, meter);
         }
-        let mut patience = Patience { in_vain: 1 << 15, in_all: 3 * Padded::of(self.open).words() + (1 << 16) };
+        let mut patience = Patience { in_vain: 1 << 15, in_all: 3 * Plane::size(self.open.shape()) / 8 + (1 << 16) };
         loop {
             match detours::shortest(self, patience, meter)? {
                 Outcome::Settled(best) => return Ok(best),
@@ -63,39 +63,6 @@ impl<'a> Plain<'a> {
     pub fn reach(&self, meter: &mut Meter) -> Result<Plane> {
         flood::reach(self.open, self.start, meter)
     }
-
-    /// What each move adds to a node's number, where rows are `stride` apart.
-    fn steps(&self, stride: usize) -> [u32; 4] {
-        self.sides.map(|side| (side.delta().row * stride as i64 + side.delta().col) as u32)
-    }
-}
-
-/// The layout of a plane with a blank row above and below and a blank word between rows, so that every cell has
-/// four neighbours. The stride is odd, which spreads a column over the processor's cache.
-#[derive(Clone, Copy)]
-struct Padded {
-    stride: usize,
-    height: usize,
-}
-
-impl Padded {
-    fn of(plane: &Plane) -> Self {
-        Self { stride: (plane.line(0).len() + 1) | 1, height: plane.shape().height }
-    }
-
-    fn words(self) -> usize {
-        (self.height + 2) * self.stride
-    }
-
-    /// The first word of a row.
-    fn row(self, row: usize) -> usize {
-        (row + 1) * self.stride
-    }
-
-    /// The number of a cell's bit.
-    fn node(self, pos: Pos) -> u32 {
-        (self.row(pos.row) * 64 + pos.col) as u32
-    }
 }
 
 /// Fails if a search may not take this much memory, or has no time left.
@@ -103,29 +70,35 @@ fn afford(bytes: usize, meter: &mut Meter) -> Result<()> {
     if meter.due(bytes) { meter.check(Progress::new(0, "cells reached"), bytes) } else { Ok(()) }
 }
 
+/// The position one step away, which may be off the board.
 #[inline]
-fn bit(words: &[u64], node: u32) -> bool {
-    words[node as usize / 64] >> (node % 64) & 1 == 1
+fn beside(pos: Pos, delta: Delta) -> Pos {
+    Pos::new(pos.row.wrapping_add(delta.row as usize), pos.col.wrapping_add(delta.col as usize))
 }
 
-/// Takes `length` steps from `from`, adds `PACE` moves to `best` for each, and returns the node reached.
-/// `leads(node, move, left)` tells whether that move leads from the node to one that is `left` steps from the goal.
+/// Takes `length` steps of `PACE` moves, 1 or 2, and adds the moves to `best`. `leads(first, last, left)` tells
+/// whether the step through these cells, which may be off the board, ends `left` steps from the goal.
 fn walk<const PACE: usize>(
+    maze: &Plain,
     best: &mut Best,
-    from: u32,
+    mut pos: Pos,
     length: usize,
-    steps: [u32; 4],
-    leads: impl Fn(u32, usize, usize) -> bool,
-) -> u32 {
-    let (mut node, mut others) = (from, 0);
+    leads: impl Fn(Pos, Pos, usize) -> bool,
+) {
+    let pace = |pos: Pos, delta: Delta| (0..PACE).fold(pos, |pos, _| beside(pos, delta));
+    let (deltas, mut others) = (maze.sides.map(Side::delta), 0);
+    // For each set of sides, the first move that crosses one.
+    let firsts: [usize; 16] =
+        std::array::from_fn(|sides| maze.sides.iter().position(|side| sides as u8 & side.bit() != 0).unwrap_or(0));
     best.moves.reserve_exact(PACE * length + 1);
     for left in (0..length).rev() {
-        let choices = (0..4).fold(0_u32, |choices, mv| choices | u32::from(leads(node, mv, left)) << mv);
-        let mv = choices.trailing_zeros() as usize;
+        let mut choices = 0;
+        for side in SIDES {
+            choices |= usize::from(leads(beside(pos, side.delta()), pace(pos, side.delta()), left)) << side as usize;
+        }
         others |= choices & (choices - 1);
-        node = node.wrapping_add(steps[mv]);
-        best.moves.extend([mv as u8; PACE]);
+        pos = pace(pos, deltas[firsts[choices]]);
+        best.moves.extend([firsts[choices] as u8; PACE]);
     }
-    best.unique = best.unique.map(|unique| unique && others == 0);
-    node
+    best.unique = Some(others == 0);
 }

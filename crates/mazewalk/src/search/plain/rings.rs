@@ -5,34 +5,33 @@
 //! exits, packed to the front: all four places are written, and the end of the list moves on by the true number.
 
 use crate::error::Result;
+use crate::grid::SIDES;
 use crate::limits::{Meter, Progress, held};
 
-/// Something to search.
+/// Something to search. A node is listed as four times its number, plus the side by which it is reached.
 pub(super) trait Ground {
-    /// Marks a listed node as lying in `ring` and returns its exits, a bit a move; none if it was entered before.
+    /// Marks a listed node as lying in `ring`, and returns the other sides by which the search goes on, a bit each.
     fn enter(&mut self, listed: u32, ring: usize) -> u8;
 
-    /// The number to which a step is added to give the listed node's neighbour.
-    fn origin(listed: u32) -> u32;
-
-    fn has_met_start(&self) -> bool;
+    /// Whether the search may stop after this ring.
+    fn is_done(&self, ring: usize) -> bool;
 
     fn bytes(&self) -> usize;
 }
 
-/// Spreads from `seeds`, and returns the number of the ring that meets the start.
-pub(super) fn spread<G: Ground>(
-    ground: &mut G,
-    seeds: Vec<u32>,
-    steps: [u32; 4],
-    meter: &mut Meter,
-) -> Result<Option<usize>> {
+/// What to add to four times a node's number to list its neighbour on each side, where rows are `stride` nodes apart.
+pub(super) fn steps(stride: usize) -> [u32; 4] {
+    SIDES.map(|side| (4 * (side.delta().row * stride as i64 + side.delta().col) + side.opposite() as i64) as u32)
+}
+
+/// Spreads from `seeds`, which are ring 1, until the ground is done or nothing is left.
+pub(super) fn spread(ground: &mut impl Ground, seeds: Vec<u32>, steps: [u32; 4], meter: &mut Meter) -> Result<()> {
     let (mut packed, mut counts) = ([[0; 4]; 16], [0; 16]);
-    for (exits, mv) in (0..16).flat_map(|exits| (0..4).map(move |mv| (exits, mv))) {
-        packed[exits][counts[exits]] = steps[mv];
-        counts[exits] += exits >> mv & 1;
+    for (exits, side) in (0..16).flat_map(|exits| (0..4).map(move |side| (exits, side))) {
+        packed[exits][counts[exits]] = steps[side];
+        counts[exits] += exits >> side & 1;
     }
-    let (mut len, mut listed, mut next, mut ring, mut done) = (seeds.len(), seeds, Vec::new(), 0, 0);
+    let (mut len, mut listed, mut next, mut ring, mut done) = (seeds.len(), seeds, Vec::new(), 1, 0);
     while len > 0 {
         if next.len() < 4 * len {
             next.resize(4 * len, 0);
@@ -40,11 +39,11 @@ pub(super) fn spread<G: Ground>(
         let (mut end, room) = (0, &mut next[..]);
         for &node in &listed[..len] {
             let exits = usize::from(ground.enter(node, ring) & 15);
-            room[end..end + 4].copy_from_slice(&packed[exits].map(|step| G::origin(node).wrapping_add(step)));
+            room[end..end + 4].copy_from_slice(&packed[exits].map(|step| (node & !3).wrapping_add(step)));
             end += counts[exits];
         }
-        if ground.has_met_start() {
-            return Ok(Some(ring));
+        if ground.is_done(ring) {
+            break;
         }
         done += len;
         if meter.due(len / 8 + 1) {
@@ -53,5 +52,5 @@ pub(super) fn spread<G: Ground>(
         std::mem::swap(&mut listed, &mut next);
         (len, ring) = (end, ring + 1);
     }
-    Ok(None)
+    Ok(())
 }
