@@ -16,6 +16,7 @@ use hashbrown::HashMap;
 
 use super::best::is_constrained;
 use super::corridors::Corridors;
+use super::every::Every;
 use super::graph::Graph;
 use super::lister::{Lister, Poll};
 use super::space::Explorer;
@@ -46,14 +47,15 @@ pub(super) fn lister(game: &Game, meter: &mut Meter) -> Result<Option<Box<dyn Li
     {
         return Ok(None);
     }
-    let corridors = Corridors::of(&Graph::explore(&mut Explorer::new(game)?, false, meter)?);
+    let graph = Graph::explore(&mut Explorer::new(game)?, false, meter)?;
+    let corridors = Corridors::of(&graph);
     let room = ROOM.min(meter.memory() / 16);
-    Ok(match corridors.junctions() {
-        ..=64 => Some(Box::new(Endings::<1>::new(corridors, room))),
-        65..=128 => Some(Box::new(Endings::<2>::new(corridors, room))),
-        129..=MAX_JUNCTIONS => Some(Box::new(Endings::<{ MAX_JUNCTIONS / 64 }>::new(corridors, room))),
-        _ => None,
-    })
+    Ok(Some(match corridors.junctions() {
+        ..=64 => Box::new(Endings::<1>::new(corridors, room)),
+        65..=128 => Box::new(Endings::<2>::new(corridors, room)),
+        129..=MAX_JUNCTIONS => Box::new(Endings::<{ MAX_JUNCTIONS / 64 }>::new(corridors, room)),
+        _ => Box::new(Every::new(graph)),
+    }))
 }
 
 /// Endings, by their numbers in a [`Store`].
