@@ -70,7 +70,9 @@ pub(super) fn candidates(
     }
     let legends = legend::legends(&context, &board, &markers)?;
     let unopposed = alone && legends.len() == 1 && frame.shape.cells() > 1 << 16;
-    let strangers = context.census.0.len().saturating_sub(4).min(12) as f64;
+    // A NUL among characters is padding that the frame should have left out.
+    let has_padding = board.script.digit_characters && context.census.count(0) > 0;
+    let strangers = context.census.0.len().saturating_sub(4).min(12) as f64 + if has_padding { 4.0 } else { 0.0 };
     let (mut found, mut fault) = (Vec::new(), None);
     for legend in legends {
         let (mut board, mut legend) = (board.clone(), legend);

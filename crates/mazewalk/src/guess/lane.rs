@@ -127,6 +127,15 @@ fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
         filled[at % 8] += usize::from(byte != 0 && byte != 0xff && byte != blank);
         ones[at % 8] += usize::from(byte == 0xff);
     }
+    // Where the only other value is -1, runs of 0xff show the size.
+    let runs: Vec<usize> = bytes.chunk_by(|a, b| a == b).filter(|run| run[0] == 0xff).map(<[u8]>::len).collect();
+    if let Some(size) = [8, 4, 2]
+        .into_iter()
+        .find(|size| runs.len() >= 6 && runs.iter().all(|len| len % size == 0) && bytes.len().is_multiple_of(*size))
+    {
+        let cell = Some(CellType { signed: true, ..CellType::unsigned(size) });
+        return Some(Lane { cell, origin: 0, step: size, bits: None, low_bit_first: false, weight: 6.0 });
+    }
     let filled = if filled.iter().sum::<usize>() < 8 { ones } else { filled };
     let all: usize = filled.iter().sum();
     [8, 4, 2].into_iter().find_map(|size| {

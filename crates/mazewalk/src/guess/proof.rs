@@ -14,12 +14,15 @@ pub(crate) fn proof(read: &Interpretation, support: Support) -> Option<Vec<Strin
     let is_sound = m.is_neat() && shape.height.min(shape.width) >= 5 && m.open * 10 <= m.cells * 8 && m.open >= 10;
     let winds = |turns: usize| m.turns >= turns && 3 * route >= sides;
     let is_closed = m.leaks == 0 && m.open * 4 >= m.cells;
-    let is_thin = m.plump * 20 <= m.open && m.pinched * 50 <= m.open && m.reached * 20 >= m.open * 19;
+    let is_thin = m.is_thin();
     let accepted = match support {
         Support::Told => true,
         Support::Walked => m.open >= 4 && m.open < m.cells && (m.route.is_some() || m.is_tidy()),
         Support::Keys => is_sound && winds(3) && (read.marked || is_thin || is_closed),
-        Support::None if read.marked => is_sound && winds(5) && (is_thin || is_closed) && !m.staircase,
+        Support::None if m.cells < 42 => false,
+        Support::None if read.marked => {
+            is_sound && winds(if is_thin && is_closed { 3 } else { 6 }) && (is_thin || is_closed) && !m.staircase
+        }
         Support::None => is_sound && winds(8) && is_thin && m.cells >= 100 && route >= sides * 3 / 4 && !m.staircase,
     };
     let mut proof = Vec::new();

@@ -208,17 +208,24 @@ impl Measures {
         count as f64 / self.open.max(1) as f64
     }
 
+    /// Whether the board is corridors one cell wide, all in one piece. Chance hardly ever makes that.
+    pub fn is_thin(&self) -> bool {
+        self.share(self.reached) >= 0.95 && self.share(self.plump) <= 0.04 && self.open >= 10
+    }
+
     /// Whether the board is so plainly a maze that no other width need be tried, or that it may overrule line breaks.
     pub fn is_neat(&self) -> bool {
         self.share(self.reached) >= 0.85
-            && self.share(self.pinched) <= 0.04
+            && (self.share(self.pinched.saturating_sub(1)) <= 0.04 || self.is_thin())
             && self.share(self.plump) <= 0.5
             && self.share(self.one_sided) <= 0.1
     }
 
     /// Whether the board is enough like a maze to be offered without a warning.
     pub fn is_tidy(&self) -> bool {
-        self.share(self.reached) >= 0.6 && self.share(self.pinched) <= 0.08 && self.share(self.one_sided) <= 0.25
+        self.share(self.reached) >= 0.6
+            && (self.share(self.pinched) <= 0.08 || self.is_thin())
+            && self.share(self.one_sided) <= 0.25
     }
 
     pub(super) fn score(&self, shape: Shape, bases: [Basis; 2]) -> f64 {
@@ -227,7 +234,7 @@ impl Measures {
         let certainty = ((self.cells as f64).sqrt() / 12.0).clamp(0.6, 2.5);
         let flaws = -2.0 * self.share(self.reached).max(0.05).ln()
             + 0.7 * ln(self.islands)
-            + 12.0 * self.share(self.pinched).min(0.5)
+            + if self.is_thin() { 3.0 } else { 12.0 } * self.share(self.pinched).min(0.5)
             + 12.0 * self.share(self.one_sided);
         let span = self.route.map_or(2.0 * ln(self.far), |route| ln(self.far) + ln(route));
         let sure_ends = bases.iter().filter(|basis| matches!(basis, Basis::Told | Basis::Marker(_))).count() as f64;

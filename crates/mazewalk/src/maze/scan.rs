@@ -67,7 +67,9 @@ pub(super) fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<V
         let read = match guess::best(&lead.sheets, options, &limits, false) {
             Ok(read) => read,
             Err(Error::Invalid(message)) => {
-                fault = fault.or((lead.support <= Support::Walked).then_some(Error::Invalid(message)));
+                fault = fault
+                    .or((lead.support <= Support::Walked && !options.told.is_empty())
+                        .then_some(Error::Invalid(message)));
                 continue;
             }
             Err(error) => return Err(error),

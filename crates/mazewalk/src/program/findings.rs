@@ -30,6 +30,14 @@ pub(super) enum Spot {
     },
 }
 
+/// Which bit of a row's word is its first cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BitOrder {
+    LowFirst,
+    /// The highest of this many.
+    HighFirst(usize),
+}
+
 /// Code that turns keys into steps.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Walk {
@@ -37,11 +45,14 @@ pub(super) struct Walk {
     pub at: u64,
     /// As `--keys` takes them.
     pub keys: String,
+    /// The same keys as the program compares them.
+    pub moving: Vec<u8>,
     /// The bytes that are read for one cell, and the bytes to the next cell, row and layer.
     pub cell_size: Option<usize>,
     pub cell_stride: Option<usize>,
     pub stride: Option<usize>,
     pub layer_stride: Option<usize>,
+    pub bit_order: Option<BitOrder>,
     /// How many cells one key walks.
     pub pace: usize,
     /// The first cell; for a table of row pointers or of bit rows, the table.

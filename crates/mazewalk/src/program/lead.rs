@@ -1,11 +1,10 @@
 //! A place that may hold a maze, and the sheets that it could be read as.
 
-use super::findings::{Findings, Spot, Walk};
+use super::findings::{Findings, Spot};
 use super::image::Image;
 use super::stretch::{Lane, Stretch};
-use super::{tables, xor};
+use super::xor;
 use crate::error::excerpt;
-use crate::grid::{Pos, Shape};
 use crate::options::{CellType, Form, Options};
 use crate::read::{Breaks, Origin, Sheet};
 
@@ -41,7 +40,7 @@ pub(super) struct Leads<'a> {
 const MOST_BYTES: usize = 1 << 24;
 
 impl Leads<'_> {
-    fn bytes(&self, spot: Spot) -> &[u8] {
+    pub fn bytes(&self, spot: Spot) -> &[u8] {
         match spot {
             Spot::Built { index, offset } => &self.findings.built[index].bytes[offset..],
             Spot::Address(address) => {
@@ -54,7 +53,7 @@ impl Leads<'_> {
 
     /// A sheet of bytes that begin at a spot, with the options that select it. Unless `anchored`, the maze may begin
     /// further in.
-    fn sheet(&self, spot: Spot, bytes: &[u8], anchored: bool) -> Sheet {
+    pub fn sheet(&self, spot: Spot, bytes: &[u8], anchored: bool) -> Sheet {
         let mut sheet = Sheet::bytes(Form::Program, bytes.to_vec());
         let mut offset = 0;
         match spot {
@@ -117,7 +116,7 @@ impl Leads<'_> {
     }
 
     /// The sheet with the type of its cells, and again with an XOR if that makes it readable.
-    fn typed(&self, sheet: Sheet, lane: Lane, origin: &Origin) -> Sheet {
+    pub fn typed(&self, sheet: Sheet, lane: Lane, origin: &Origin) -> Sheet {
         let cut = &self.options.cut;
         let sheet = if lane.cell.size > 1 && cut.cell_stride.is_none() {
             sheet.with("cell", lane.cell, origin.clone())
@@ -196,135 +195,6 @@ impl Leads<'_> {
             Spot::Built { index, .. } => self.findings.built[index].at,
         };
         sheet.with("address", format!("{address:#x}"), Origin::Guessed)
-    }
-
-    /// The sheet with what a walk shows of its shape and ends: with each goal, and with none. `len` is the map's bytes.
-    fn hinted(&self, mut sheet: Sheet, walk: &Walk, len: usize) -> Vec<Sheet> {
-        let code = Origin::Code(walk.at);
-        let layers = walk.layer_stride.map(|layer| (len + layer / 4) / layer).filter(|&layers| layers > 1);
-        let values = [
-            ("stride", walk.stride),
-            ("cell-stride", walk.cell_stride.filter(|&stride| Some(stride) != walk.cell_size)),
-            ("height", walk.layer_stride.zip(walk.stride).map(|(layer, row)| layer / row).filter(|_| layers.is_some())),
-            ("layers", layers.filter(|_| !self.options.is_told("levels"))),
-            ("pace", Some(walk.pace).filter(|&pace| pace > 1)),
-        ];
-        if walk.stride.is_none() && walk.start.is_none() {
-            return Vec::new();
-        }
-        for (option, value) in values.into_iter().filter_map(|(option, value)| Some((option, value?))) {
-            sheet = sheet.with(option, value, code.clone());
-        }
-        let name =
-            |pos: Pos| self.options.notation().write(pos, Shape { layers: layers.unwrap_or(1), height: 1, width: 1 });
-        let started = walk.start.map(|start| {
-            Sheet { weight: sheet.weight + 10.0, ..sheet.clone() }.with("start", name(start), code.clone())
-        });
-        let plain = Sheet { weight: sheet.weight + 4.0, ..sheet };
-        let goals = walk.goals.iter().filter(|(goal, _)| Some(*goal) != walk.start && !self.options.legend.any_goal);
-        let ended = goals.zip([6.0, 3.0, 2.0, 2.0]).map(|(&(goal, at), weight)| {
-            let sheet = started.as_ref().unwrap_or(&plain);
-            Sheet { weight: sheet.weight + weight, ..sheet.clone() }.with("goal", name(goal), Origin::Code(at))
-        });
-        ended.collect::<Vec<_>>().into_iter().chain(started).chain([plain]).collect()
-    }
-
-    /// The map that a walk reads, if the code shows where it is.
-    pub fn walked(&self, walk: &Walk) -> Option<Lead> {
-        let (size, code) = (walk.cell_size.filter(|size| [1, 2, 4, 8].contains(size))?, Origin::Code(walk.at));
-        let (spot, mut sheets) = (walk.map.or(walk.start_spot)?, Vec::new());
-        let evidence = format!("the code at {:#x} takes keys and steps through it", walk.at);
-        let Some((step, stride)) = walk.cell_stride.zip(walk.stride) else {
-            let (cell, bytes) = (CellType::unsigned(size), self.bytes(spot));
-            let rows = match spot {
-                Spot::Address(address) => tables::rows(self.image, tables::pointers_at(self.image, address)),
-                Spot::Built { .. } => {
-                    tables::rows(self.image, bytes.chunks_exact(size).map(|word| cell.read(word) as u64))
-                }
-            };
-            let least = walk
-                .start
-                .iter()
-                .chain(walk.goals.first().map(|(goal, _)| goal))
-                .map(|pos| pos.row + 1)
-                .max()
-                .unwrap_or(0);
-            for (bits, rows) in tables::bit_shapes(bytes, cell, least).into_iter().filter(|_| rows.is_none()) {
-                let sheet = self.sheet(spot, &bytes[..rows * size], true).with("cell", cell, code.clone()).with(
-                    "bits",
-                    bits,
-                    Origin::Guessed,
-                );
-                let sheet = Sheet { weight: rows as f64 / 50.0, ..sheet }.with("width", bits, Origin::Guessed).with(
-                    "height",
-                    rows,
-                    Origin::Guessed,
-                );
-                sheets.extend([sheet.clone().with("low-bit-first", true, Origin::Guessed), sheet]);
-            }
-            sheets.extend(rows.map(|(joined, width)| self.rows(spot, joined, width)));
-            let sheets = sheets
-                .into_iter()
-                .flat_map(|sheet| [self.hinted(sheet.clone(), walk, 0), vec![sheet]].concat())
-                .collect();
-            return Some(self.lead(spot, sheets, &evidence, Support::Walked));
-        };
-        let cell = CellType { signed: size > 1, ..CellType::unsigned(size) };
-        for first in if walk.map.is_some() { vec![spot] } else { self.beginnings(spot, cell, step, stride) } {
-            let lane = Lane { bytes: self.bytes(first), cell, step };
-            let rows = |count: usize| (count * stride).div_ceil(step).min(lane.len());
-            let needed = walk
-                .start
-                .iter()
-                .chain(walk.goals.first().map(|(goal, _)| goal))
-                .map(|pos| pos.row + 1)
-                .max()
-                .unwrap_or(0);
-            let cells = lane
-                .reach(0..lane.len(), &[lane.alphabet(0..rows(5)), lane.alphabet(rows(1)..rows(3)), vec![0]].concat());
-            // The last row may end in zeros or a marker.
-            let len = (cells * step + step).max(needed * stride).next_multiple_of(stride).min(lane.bytes.len());
-            let sheet = self.typed(
-                self.sheet(first, &lane.bytes[..len], true),
-                Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane },
-                &code,
-            );
-            let start = walk.start_spot.map(|start| {
-                let offset = start.offset() - first.offset();
-                let (layer, inside) = walk
-                    .layer_stride
-                    .map_or((0, offset as usize), |layer| (offset as usize / layer, offset as usize % layer));
-                Pos::new(inside / stride, inside % stride / step).in_layer(layer)
-            });
-            sheets.extend(self.hinted(sheet, &Walk { start: walk.start.or(start), ..walk.clone() }, cells * step));
-        }
-        Some(self.lead(spot, sheets, &evidence, Support::Walked))
-    }
-
-    /// Where a map may begin, when the code holds only a pointer to its start cell.
-    fn beginnings(&self, start: Spot, cell: CellType, step: usize, stride: usize) -> Vec<Spot> {
-        let (whole, offset) = match start {
-            Spot::Built { index, offset } => (Spot::Built { index, offset: offset % step }, offset / step),
-            Spot::Address(address) => {
-                let before = self
-                    .image
-                    .region(address)
-                    .map_or(0, |region| (address - region.address).min(1 << 20) as usize / step);
-                (Spot::Address(address - (before * step) as u64), before)
-            }
-        };
-        let bytes = if let Spot::Address(address) = whole {
-            self.image.bytes_at(address).unwrap_or(&[])
-        } else {
-            self.bytes(whole)
-        };
-        let lane = Lane { bytes, cell, step };
-        let (offset, row) = (offset.min(lane.len()), stride / step);
-        let alphabet = lane.alphabet(offset..(offset + 4 * row).min(lane.len()));
-        let first = offset - lane.reach((0..offset).rev(), &alphabet);
-        // Leading zeros are cells too if the floor or wall is zero, and then any column could be the first.
-        let slack = if alphabet.contains(&0) { row.min(64) } else { 2 };
-        (0..slack).filter_map(|back| first.checked_sub(back)).map(|first| whole.after(first * step)).collect()
     }
 
     /// The bytes that the user pointed at.

@@ -11,6 +11,7 @@ mod load;
 mod stretch;
 mod tables;
 mod upx;
+mod walked;
 mod xor;
 
 use findings::{Findings, Spot};

@@ -66,7 +66,8 @@ impl Lane<'_> {
             if debt > 12 || (run > FILLER && value == 0) {
                 break;
             }
-            if debt == 0 && value != 0 {
+            // A single stranger may be a marker in the last cell.
+            if value != 0 && (debt == 0 || (debt == 3 && !alphabet.contains(&value))) {
                 best = taken + 1;
             }
         }
@@ -74,11 +75,14 @@ impl Lane<'_> {
     }
 
     fn is_seed(&self, first: usize) -> bool {
+        // Two small bytes side by side are not one wide cell.
+        let is_cell =
+            |value: i64| (-128..256).contains(&value) || (self.cell.size > 2 && (300..10_000).contains(&value));
         let (mut kinds, mut counts, mut found) = ([0; 4], [0; 4], 0);
         for value in (first..first + SEED).map(|at| self.get(at)) {
             match kinds[..found].iter().position(|&kind| kind == value) {
                 Some(kind) => counts[kind] += 1,
-                None if found == 4 || !(-256..=0xffff).contains(&value) => return false,
+                None if found == 4 || !is_cell(value) => return false,
                 None => (kinds[found], counts[found], found) = (value, 1, found + 1),
             }
         }

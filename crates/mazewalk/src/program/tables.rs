@@ -16,6 +16,18 @@ pub(super) fn rows(image: &Image, mut pointers: impl Iterator<Item = u64>) -> Op
     (joined.len() >= 4 * first.len()).then_some((joined, first.len()))
 }
 
+/// The rows that a table of pointers leads to, joined, and their length: arrays that lie at a steady distance.
+pub(super) fn arrays(image: &Image, pointers: &[u64]) -> Option<(Vec<u8>, usize)> {
+    let first = *pointers.first()?;
+    let is_row = |pointer: &&u64| {
+        pointer.abs_diff(first) < 1 << 20 && image.region(**pointer).is_some_and(|region| region.holds_data())
+    };
+    let rows: Vec<u64> = pointers.iter().take_while(is_row).copied().collect();
+    let stride = rows.windows(2).map(|pair| pair[0].abs_diff(pair[1]) as usize).filter(|&gap| gap > 0).min()?;
+    let row = |&address: &u64| (address..address + stride as u64).map(|place| image.byte(place).unwrap_or(0));
+    (rows.len() >= 4 && (4..=1 << 12).contains(&stride)).then(|| (rows.iter().flat_map(row).collect(), stride))
+}
+
 /// The pointers that lie from `address` on.
 pub(super) fn pointers_at<'a>(image: &'a Image, address: u64) -> impl Iterator<Item = u64> + 'a {
     (address..).step_by(image.pointer_size).map_while(|place| image.read(place, image.pointer_size))

@@ -13,13 +13,29 @@ impl Machine<'_> {
     /// Whether the instruction's condition holds, if that is known.
     pub fn condition(&mut self, instruction: &Instruction) -> Option<bool> {
         let (flags, condition) = (self.registers.flags, instruction.condition_code());
-        let outcome = flags.test(condition);
+        // A pointer that is checked against its array's bounds is as much the walker's position as a coordinate is.
+        let is_pointer = |value: Sum| value.signed(4).known().is_some_and(|value| value >= 1 << 12);
+        let is_bound = self.press.is_some()
+            && matches!(flags, Flags::Compared(left, right, _) if is_pointer(left) && is_pointer(right));
+        let outcome = flags.test(condition).filter(|_| !is_bound);
         if let (None, Flags::Compared(left, right, size), ConditionCode::e | ConditionCode::ne, Some(effects)) =
             (outcome, flags, condition, self.effects())
         {
             effects.equalities.push((left.signed(size), right.signed(size), instruction.ip()));
         }
         outcome
+    }
+
+    /// Whether the instruction's condition holds at the first key press, if that is known.
+    pub fn likely(&self, instruction: &Instruction) -> Option<bool> {
+        let Flags::Compared(left, right, size) = self.registers.flags else { return None };
+        Flags::Compared(self.unknowns.settle(left), self.unknowns.settle(right), size)
+            .test(instruction.condition_code())
+    }
+
+    /// Whether a value is the key under study.
+    pub fn is_key(&self, value: Sum) -> bool {
+        self.press.as_ref().is_some_and(|press| value == press.key.into())
     }
 
     /// Evaluates an instruction that does not branch.
@@ -86,7 +102,17 @@ impl Machine<'_> {
 
     fn compare(&mut self, i: &Instruction) -> Option<()> {
         let (left, right, size) = (self.read(i, 0), self.read(i, 1), Self::size(i, 0));
+        if let (M::Bt, None, Some(effects)) = (i.mnemonic(), right.known(), self.effects()) {
+            effects.bits.push(right);
+        }
         self.registers.flags = match (i.mnemonic(), left.known().zip(right.known())) {
+            // A character is compared with a table of keys, not with something that changes.
+            (M::Cmp, _)
+                if [left, right].iter().any(|&value| self.is_key(value) && value.constant > 32)
+                    && i.try_immediate(1).is_err() =>
+            {
+                Flags::Compared(self.unknowns.settle(left), self.unknowns.settle(right), size)
+            }
             (M::Cmp, _) => Flags::Compared(left, right, size),
             (M::Test, _) if left == right => Flags::Compared(left, 0.into(), size),
             (M::Test, Some((left, right))) => Flags::Compared((left & right).into(), 0.into(), size),
@@ -133,6 +159,13 @@ impl Machine<'_> {
             M::And => both.map(|(a, b)| (a & b).into()).or((right == zero).then_some(zero)),
             _ => both.map(|(a, b)| (a | b).into()).or((right == Sum::from(-1)).then_some(right)),
         };
+        if let (M::Shl | M::Sal | M::Shr | M::Sar, None, Some(effects)) = (mnemonic, shift, self.effects()) {
+            // A single high bit that is shifted down counts from the top.
+            let top = left.cut(size).known().filter(|&bit| mnemonic == M::Shr && bit.count_ones() == 1);
+            effects
+                .bits
+                .extend(top.map_or(Some(right), |bit| Sum::from(i64::from(bit.trailing_zeros())).plus(right, -1)));
+        }
         if let (M::Xor, None, Some(effects)) = (mnemonic, value, self.effects()) {
             effects.equalities.push((left, right, i.ip()));
         }

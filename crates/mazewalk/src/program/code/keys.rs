@@ -7,11 +7,11 @@
 
 use std::collections::BTreeMap;
 
-use super::machine::Effects;
+use super::machine::{Effects, is_small};
 use super::sum::{Sum, Terms, Unknown, Unknowns};
 use super::sweep::USUAL_KEYS;
 use crate::grid::Pos;
-use crate::program::findings::{Spot, Walk};
+use crate::program::findings::{BitOrder, Spot, Walk};
 
 /// Small numbers, as `scanf("%d")` gives them, and printable characters.
 pub(super) fn all_keys() -> impl Iterator<Item = u8> {
@@ -34,11 +34,26 @@ struct Cross {
     axes: Vec<Axis>,
 }
 
+/// An address with only the unknowns that another has too. The rest are steps, kept in a table or a variable.
+fn shared(address: Sum, other: Sum, unknowns: &Unknowns) -> Sum {
+    let steps = address.terms().filter(|term| !other.terms().any(|shared| shared == *term));
+    steps.fold(address, |sum, (unknown, _)| unknowns.initial(unknown).map_or(sum, |value| sum.with(unknown, value)))
+}
+
 /// The place around which the keys read on most axes.
 fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
     let mut readers: BTreeMap<(Terms, usize), BTreeMap<i64, (Sum, Vec<u8>)>> = BTreeMap::new();
+    // An instruction that reads a different place for nearly every key looks the key up in a table.
+    let mut places_read: BTreeMap<u64, std::collections::BTreeSet<i64>> = BTreeMap::new();
+    for &(address, _, at) in presses.iter().flat_map(|(_, effects)| &effects.loads) {
+        places_read.entry(at).or_default().insert(unknowns.settle(address).constant);
+    }
     for (key, effects) in presses {
-        for &(address, size) in effects.loads.iter().take(60) {
+        for &(address, size, _) in effects.loads.iter().filter(|(.., at)| places_read[at].len() <= 14).take(60) {
+            // Rows that are reached through pointers may happen to lie at a steady distance.
+            if address.terms().any(|(unknown, _)| unknowns.initial(unknown).is_some_and(|value| !is_small(value))) {
+                continue;
+            }
             let place = unknowns.settle(address);
             let (_, keys) =
                 readers.entry((place.terms, size)).or_default().entry(place.constant).or_insert((address, Vec::new()));
@@ -49,7 +64,7 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
     for (&(_, size), places) in &readers {
         let mut centres: BTreeMap<i64, Vec<(Sum, Axis)>> = BTreeMap::new();
         let near = |&(&place, _): &(&i64, _)| place.unsigned_abs() < 1 << 60;
-        for (&low, (_, back)) in places.iter().filter(near).take(400) {
+        for (&low, (behind, back)) in places.iter().filter(near).take(400) {
             for (&high, (address, forth)) in places
                 .range(low + 1..low + (1 << 22))
                 .take(400)
@@ -57,13 +72,17 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
             {
                 if back.len().min(forth.len()) <= 3 && back.iter().all(|key| !forth.contains(key)) {
                     let axis = Axis { keys: [back.clone(), forth.clone()], step: (high - low) / 2 };
-                    centres.entry(low + axis.step).or_default().push((address.offset(-axis.step), axis));
+                    let centre = shared(address.offset(-axis.step), *behind, unknowns);
+                    centres.entry(low + axis.step).or_default().push((centre, axis));
                 }
             }
         }
         for mut found in centres.into_values() {
             found.sort_by_key(|(_, axis)| axis.step);
-            let (centre, mut axes) = (found[0].0, Vec::<Axis>::new());
+            let (centre, mut axes) = (
+                found.iter().take(3).fold(found[0].0, |centre, (other, _)| shared(centre, *other, unknowns)),
+                Vec::<Axis>::new(),
+            );
             for (_, axis) in found {
                 match axes.last_mut() {
                     // The same keys again, farther out: one key walks several cells.
@@ -76,7 +95,7 @@ fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
                 }
             }
             let rank = |axes: &[Axis], centre: Sum| (axes.len(), centre.known().is_none(), axes[0].step == size as i64);
-            if axes[0].step <= 64
+            if axes[0].step <= if centre.known().is_some() { size as i64 } else { 64 }
                 && best.as_ref().is_none_or(|best| rank(&axes, centre) > rank(&best.axes, best.centre))
             {
                 best = Some(Cross { centre, size, axes });
@@ -171,7 +190,10 @@ impl Position {
         let tests = |unknown: Unknown| {
             let mut votes: BTreeMap<i64, (usize, u64)> = BTreeMap::new();
             for &(left, right, at) in presses.iter().flat_map(|(_, effects)| &effects.equalities) {
-                let other = [(left, right), (right, left)].into_iter().find(|(own, _)| own.lone() == Some(unknown));
+                let other = [(left, right), (right, left)].into_iter().find(|(own, _)| {
+                    own.terms().filter(|(term, _)| self.unknowns().contains(term)).eq([(unknown, 1)])
+                        && unknowns.settle(own.with(unknown, 0)).known().is_some()
+                });
                 if let Some(value) = other.and_then(|(_, other)| unknowns.settle(other).known()) {
                     votes.entry(value).or_insert((0, at)).0 += 1;
                 }
@@ -240,6 +262,15 @@ pub(super) fn infer(
         // The row picks a pointer or a word of bits from a table, and the column picks within that.
         (_, Some((cross, row, col, across))) => {
             walk.cell_size = Some(cross.size);
+            let upward = presses.iter().filter(|(key, _)| cross.axes[0].keys[0].contains(key));
+            walk.bit_order = upward.flat_map(|(_, effects)| &effects.bits).find_map(|bit| {
+                match bit.terms().find(|&(unknown, _)| unknown == col)? {
+                    (_, 1) => Some(BitOrder::LowFirst),
+                    _ => usize::try_from(unknowns.settle(bit.with(col, 0)).known()? & 63)
+                        .ok()
+                        .map(|top| BitOrder::HighFirst(top + 1)),
+                }
+            });
             (vec![across, cross.axes[0].clone()], Some(Position::Coordinates(vec![col, row])), Some(cross.centre))
         }
         // No map is read. Only a usual set of keys says which variable is the row.
@@ -251,14 +282,17 @@ pub(super) fn infer(
             return Some(Walk { keys: spell(*usual), ..walk });
         }
     };
-    walk.keys = spell(&choose(&axes)?);
+    walk.moving = choose(&axes)?;
+    walk.keys = spell(&walk.moving);
     let own = position.as_ref().map_or(&[][..], Position::unknowns);
     let base = centre.and_then(|centre| {
         let rest = centre.terms().filter(|(unknown, _)| !own.contains(unknown));
         rest.map(|(unknown, factor)| unknowns.initial(unknown).unwrap_or(0).wrapping_mul(factor))
             .try_fold(centre.constant, i64::checked_add)
     });
-    let Some(position) = position else { return Some(Walk { start_spot: base.and_then(spot), ..walk }) };
+    let Some(position) = position else {
+        return (walk.cell_stride == walk.cell_size).then(|| Walk { start_spot: base.and_then(spot), ..walk });
+    };
     let start = position.unknowns().iter().map(|&unknown| unknowns.initial(unknown)).collect::<Option<Vec<i64>>>();
     (walk.map, walk.start) = (base.and_then(&mut spot), start.and_then(|values| position.pos(&values)));
     walk.goals = position.goals(presses, unknowns);

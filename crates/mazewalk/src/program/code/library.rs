@@ -9,7 +9,7 @@ use super::memory::Content;
 use super::sum::Sum;
 
 impl Machine<'_> {
-    fn arguments(&mut self, i: &Instruction) -> [Sum; 3] {
+    pub fn arguments(&mut self, i: &Instruction) -> [Sum; 3] {
         let general = self.registers.general;
         match (self.word, self.memory.image.windows) {
             (4, _) => {
@@ -51,7 +51,7 @@ impl Machine<'_> {
     }
 
     pub fn call_library(&mut self, i: &Instruction) {
-        let arguments = self.arguments(i);
+        let arguments = self.arguments(i).map(|argument| self.bound(argument));
         let result = self.recognise(arguments, i.ip());
         for argument in arguments.into_iter().filter(|_| result.is_none()) {
             // An empty buffer that is handed over may come back with input in it.

@@ -6,7 +6,7 @@ use iced_x86::{Instruction, OpKind, Register};
 
 use super::flags::Flags;
 use super::memory::{Content, Memory};
-use super::sum::{Origin, Sum, Unknowns};
+use super::sum::{Origin, Sum, Unknown, Unknowns};
 use crate::program::image::Image;
 
 /// Where the stack is taken to begin.
@@ -31,16 +31,20 @@ pub(super) struct Registers {
 /// What one key press is seen to do.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Effects {
-    /// The addresses read, each with the size.
-    pub loads: Vec<(Sum, usize)>,
+    /// The addresses read, each with the size and the instruction.
+    pub loads: Vec<(Sum, usize, u64)>,
     /// The results that are one unknown, plus or minus a little.
     pub bumps: Vec<Sum>,
+    /// The numbers of the bits that are picked from words.
+    pub bits: Vec<Sum>,
     /// What is tested for equality, and where.
     pub equalities: Vec<(Sum, Sum, u64)>,
 }
 
 /// A key press under study.
 pub(super) struct Press {
+    /// The unknown that is the input, and the key that it is taken to be.
+    pub input: Unknown,
     pub key: i64,
     /// Small numbers stored before this age are the program's variables, and are read as unknowns. That keeps the
     /// walker's position general, so that no bounds check stops a move.
@@ -74,7 +78,14 @@ impl<'a> Machine<'a> {
 
     /// A value of which nothing is known.
     pub fn fresh(&mut self, instruction: &Instruction, number: usize) -> Sum {
-        self.unknowns.make(Origin::Instruction(instruction.ip(), 16 + number as u8), None)
+        // The next key, read by the same call, is not the one under study.
+        let series = if self.press.is_some() { 64 } else { 16 };
+        self.unknowns.make(Origin::Instruction(instruction.ip(), series + number as u8), None)
+    }
+
+    /// A value with the key under study put in for the input.
+    pub fn bound(&self, value: Sum) -> Sum {
+        self.press.as_ref().map_or(value, |press| value.with(press.input, press.key))
     }
 
     pub fn effects(&mut self) -> Option<&mut Effects> {
@@ -136,31 +147,33 @@ impl<'a> Machine<'a> {
         let place = self.unknowns.settle(address);
         let value = self.memory.load(place, size);
         let Some(press) = &mut self.press else {
-            return value.unwrap_or_else(|| self.unknowns.make(Origin::Memory(address), None));
+            return value.unwrap_or_else(|| self.unknowns.make(Origin::Memory(place), None));
         };
-        press.effects.loads.push((address, size));
+        press.effects.loads.push((address, size, instruction.ip()));
         let slot = self.memory.slot(place);
-        let is_variable = || {
-            let writable = place
-                .known()
-                .and_then(|place| self.memory.image.region(place as u64))
-                .is_none_or(|region| region.writable);
-            writable && instruction.memory_index() == Register::None
+        let is_writable = || {
+            place.known().and_then(|place| self.memory.image.region(place as u64)).is_none_or(|region| region.writable)
         };
+        let is_variable = || is_writable() && instruction.memory_index() == Register::None;
         match value.map(|value| (value, value.signed(size).known())) {
             Some((value, _)) if slot.is_some_and(|slot| slot.age >= press.age) => value,
+            // A constant string of keys is searched with a counter, which is no part of the position.
+            Some((value, _)) if size == 1 && address.lone().is_some() && !is_writable() => value,
             Some((_, Some(known))) if address.known().is_none() || (is_small(known) && is_variable()) => {
                 self.unknowns.make(Origin::Memory(address), Some(known))
             }
             Some((value, _)) => value,
-            None => self.unknowns.make(Origin::Memory(address), None),
+            None => self.unknowns.make(Origin::Memory(place), None),
         }
     }
 
     pub fn read(&mut self, instruction: &Instruction, operand: u32) -> Sum {
         match instruction.op_kind(operand) {
             OpKind::Register => self.register(instruction, instruction.op_register(operand)),
-            OpKind::Memory => self.load(instruction),
+            OpKind::Memory => {
+                let value = self.load(instruction);
+                self.bound(value)
+            }
             _ => instruction
                 .try_immediate(operand)
                 .map_or_else(|_| self.fresh(instruction, 2), |value| (value as i64).into()),

@@ -21,7 +21,7 @@ use hashbrown::HashSet;
 use iced_x86::{Instruction, Mnemonic, OpKind};
 use machine::{Machine, Press, RAX, RSP, is_small};
 use memory::Content;
-use sum::{Origin, Sum};
+use sum::{Origin, Sum, Unknown};
 use sweep::Sweep;
 
 use super::findings::{Built, Findings, Spot, Walk};
@@ -30,7 +30,8 @@ use super::image::Image;
 /// The instructions evaluated in all, from one function's entry, and for one key.
 const BUDGET: usize = 600_000;
 const FUNCTION_STEPS: usize = 150_000;
-const KEY_STEPS: usize = 260;
+const KEY_STEPS: usize = 240;
+const GOAL_STEPS: usize = 1500;
 
 /// The fewest bytes that could be a map.
 const LEAST_BUILT: usize = 20;
@@ -42,11 +43,13 @@ pub(super) fn analyse(image: &Image, maps: &[Range<u64>]) -> Findings {
     let (mut explorer, mut study) = (Explorer::new(&sweep, BUDGET), Study::default());
     let chains: Vec<Vec<u64>> = sweep.suspects(16).into_iter().map(|start| sweep.callers(start)).collect();
     explorer.followed.extend(chains.iter().flatten());
-    let mut entered = HashSet::new();
+
     // The outermost caller knows the arguments. A function is entered on its own if that did not lead to an answer.
-    for &start in chains.iter().flat_map(|chain| chain.iter().rev()) {
-        if entered.insert(start) && !study.findings.walks.iter().any(|walk| walk.map.or(walk.start_spot).is_some()) {
-            study.stores_seen = 0;
+    for chain in chains.iter().flat_map(|chain| (1..=chain.len()).rev().map(|len| &chain[..len])) {
+        let start = chain[chain.len() - 1];
+        explorer.chain = chain.to_vec();
+        if !study.findings.walks.iter().any(|walk| walk.map.or(walk.start_spot).is_some()) {
+            study = Study { findings: study.findings, ..Study::default() };
             explorer.explore(&mut Machine::new(image), start, FUNCTION_STEPS, &mut |explorer, machine, moment| {
                 study.observe(explorer, machine, &moment)
             });
@@ -62,10 +65,13 @@ pub(super) fn analyse(image: &Image, maps: &[Range<u64>]) -> Findings {
 #[derive(Default)]
 struct Study {
     findings: Findings,
-    /// The places that have been tried as input.
-    tried: HashSet<u64>,
+    /// The unknowns that may be input, and those that have been tried as the key.
+    inputs: HashSet<Unknown>,
+    tried: HashSet<Unknown>,
     /// How many stores there were when built bytes were last gathered.
     stores_seen: usize,
+    /// Whether this exploration has found a walk. A later one would begin after the first move.
+    walked_here: bool,
 }
 
 impl Study {
@@ -73,18 +79,16 @@ impl Study {
         match *moment {
             Moment::Before(i) => {
                 if let Some(address) = input_address(machine, i) {
-                    let size = i.memory_size().size();
-                    self.try_keys(explorer, machine, i.ip(), i.ip(), |machine, key| {
-                        machine.memory.store(address, key, size, 0)
-                    });
+                    self.inputs.extend(machine.unknowns.make(Origin::Memory(address), None).lone());
+                }
+                if let Some(input) = examined(machine, i).filter(|input| self.inputs.contains(input))
+                    && self.tried.insert(input)
+                {
+                    self.try_keys(explorer, machine, i.ip(), input);
                 }
             }
-            // A result that is at once moved or compared may be what `getchar` returned.
-            Moment::Returned(i) if uses_result(explorer, machine, i) => {
-                self.try_keys(explorer, machine, i.ip(), i.next_ip(), |machine, key| {
-                    machine.registers.general[RAX] = key
-                });
-            }
+            // Any call may be `getchar`.
+            Moment::Returned => self.inputs.extend(machine.registers.general[RAX].lone()),
             Moment::PathEnds if machine.memory.age() > self.stores_seen + self.stores_seen / 4 + LEAST_BUILT => {
                 self.stores_seen = machine.memory.age();
                 for run in machine.memory.runs(LEAST_BUILT) {
@@ -94,7 +98,7 @@ impl Study {
             _ => {}
         }
         // Once a walk is understood, the rest of the function can only show the map after it has been walked on.
-        !self.findings.walks.iter().any(|walk| walk.map.or(walk.start_spot).is_some())
+        !self.findings.walks.iter().any(|walk| walk.map.or(walk.start_spot).is_some() || self.walked_here)
     }
 
     /// The index of these bytes among those that are built.
@@ -107,17 +111,7 @@ impl Study {
         })
     }
 
-    fn try_keys(
-        &mut self,
-        explorer: &mut Explorer,
-        machine: &mut Machine,
-        site: u64,
-        resume: u64,
-        give: impl Fn(&mut Machine, Sum),
-    ) {
-        if !self.tried.insert(site) {
-            return;
-        }
+    fn try_keys(&mut self, explorer: &mut Explorer, machine: &mut Machine, site: u64, input: Unknown) {
         let (before, age) = (machine.registers.clone(), machine.memory.age());
         let mut general = before.general;
         for (number, value) in general.iter_mut().enumerate().filter(|&(number, _)| number != RSP) {
@@ -127,30 +121,45 @@ impl Study {
                 *value = machine.unknowns.make(Origin::Instruction(site, number as u8), Some(known));
             }
         }
-        let mut presses = Vec::new();
-        for key in keys::all_keys() {
-            machine.registers.general = general;
-            machine.press = Some(Press { key: key.into(), age, effects: Default::default() });
-            give(machine, i64::from(key).into());
-            let mut begun = resume != site;
+        let mut press = |machine: &mut Machine, key: u8, steps: usize| {
+            machine.registers.general = general.map(|value| value.with(input, key.into()));
+            machine.press = Some(Press { input, key: key.into(), age, effects: Default::default() });
+            let mut begun = false;
             // A path ends where the next key would be read.
-            let mut observe = |_: &mut Explorer, _: &mut Machine, moment: Moment| !matches!(moment, Moment::Before(i) if i.ip() == site && std::mem::replace(&mut begun, true));
-            explorer.explore(machine, resume, KEY_STEPS, &mut observe);
-            presses.extend(machine.press.take().map(|press| (key, press.effects)));
+            let mut observe = |_: &mut Explorer, machine: &mut Machine, moment: Moment| match moment {
+                Moment::Before(i) if i.ip() == site && std::mem::replace(&mut begun, true) => {
+                    let searches_table = i.mnemonic() == Mnemonic::Cmp && i.try_immediate(1).is_err();
+                    searches_table
+                        && [0, 1].map(|operand| machine.read(i, operand)).iter().any(|&value| machine.is_key(value))
+                }
+                _ => true,
+            };
+            explorer.explore(machine, site, steps, &mut observe);
             machine.memory.rewind(age);
+            (key, machine.press.take().map(|press| press.effects).unwrap_or_default())
+        };
+        let mut presses: Vec<_> = keys::all_keys().map(|key| press(machine, key, KEY_STEPS)).collect();
+        // The test for the goal may be a long way on, so the keys that move are followed further.
+        if let Some(walk) = keys::infer(site, &presses, &machine.unknowns, |_| None) {
+            for (key, effects) in presses.iter_mut().filter(|(key, _)| walk.moving.contains(key)) {
+                effects.equalities = press(machine, *key, GOAL_STEPS).1.equalities;
+            }
         }
         machine.registers = before;
         let spot = |address: i64| {
             // A map that is stored only in part still lies in the program's data.
             let holds = |run: &memory::Run| {
-                (run.address..run.address.saturating_add(run.bytes.len() as i64)).contains(&address)
+                (run.address - 16..run.address.saturating_add(run.bytes.len() as i64)).contains(&address)
             };
-            match machine.memory.runs(LEAST_BUILT).into_iter().find(holds) {
-                Some(run) => Some(Spot::Built { offset: (address - run.address) as usize, index: self.keep(run) }),
+            match machine.memory.runs(LEAST_BUILT).into_iter().filter(holds).min_by_key(|run| run.address > address) {
+                Some(run) => {
+                    Some(Spot::Built { offset: (address - run.address).max(0) as usize, index: self.keep(run) })
+                }
                 None => machine.memory.image.region(address as u64).map(|_| Spot::Address(address as u64)),
             }
         };
         let walk: Option<Walk> = keys::infer(site, &presses, &machine.unknowns, spot);
+        self.walked_here |= walk.is_some();
         self.findings.walks.extend(walk);
     }
 }
@@ -168,18 +177,31 @@ fn input_address(machine: &mut Machine, i: &Instruction) -> Option<Sum> {
     ((is_input && size <= 4) || (size == 1 && machine.memory.load(address, 1).is_none())).then_some(address)
 }
 
-/// Whether a call's result is soon read as a character or an `int`.
-fn uses_result(explorer: &mut Explorer, machine: &Machine, call: &Instruction) -> bool {
-    let following = std::iter::successors(Some(*call), |i| explorer.decode(machine, i.next_ip()));
-    let is_result = |register: iced_x86::Register| register.is_gpr() && register.full_register().number() == RAX;
-    let mentions =
-        |i: &Instruction| is_result(i.op0_register()) || is_result(i.op1_register()) || is_result(i.memory_base());
-    following.skip(1).take(4).find(mentions).is_some_and(|i| match i.mnemonic() {
-        Mnemonic::Mov | Mnemonic::Movzx | Mnemonic::Movsx => {
-            is_result(i.op1_register()) && i.op1_register().size() <= 4
+/// The unknown that an instruction begins to tell apart as a key: by comparing it with a character or a digit, by
+/// counting from one, or by looking it up. Tests for the end of the input come before the walker is put on the start.
+fn examined(machine: &mut Machine, i: &Instruction) -> Option<Unknown> {
+    let is_key = |value: &Sum| {
+        value.signed(1).known().is_some_and(|value| matches!(value.abs(), 1..=9 | 32..=126) && value != -1)
+    };
+    match i.mnemonic() {
+        Mnemonic::Cmp | Mnemonic::Sub | Mnemonic::Add | Mnemonic::Or | Mnemonic::And => {
+            let [left, right] = [0, 1].map(|operand| machine.read(i, operand));
+            [(left, right), (right, left)].into_iter().find(|(_, other)| is_key(other))?.0.lone()
         }
-        Mnemonic::Lea => is_result(i.memory_base()) && i.op0_register().size() == 4,
-        Mnemonic::Cmp | Mnemonic::Sub | Mnemonic::Add | Mnemonic::Or | Mnemonic::And => i.op0_register().size() <= 4,
-        _ => false,
-    })
+        Mnemonic::Call => {
+            let [table, key, _] = machine.arguments(i);
+            key.lone()
+                .filter(|_| table.known().is_some_and(|table| machine.memory.image.region(table as u64).is_some()))
+        }
+        _ if i.op_kinds().any(|kind| kind == OpKind::Memory) => {
+            let address = machine.address(i);
+            let in_image = machine.memory.image.region(address.constant as u64).is_some();
+            address
+                .terms()
+                .next()
+                .map(|(unknown, _)| unknown)
+                .filter(|_| in_image || (i.mnemonic() == Mnemonic::Lea && is_key(&address.constant.into())))
+        }
+        _ => None,
+    }
 }

@@ -36,6 +36,16 @@ impl Sum {
         (self.terms[0].1 == 1 && self.terms[1].1 == 0).then_some(self.terms[0].0)
     }
 
+    /// The sum with a value put in for an unknown.
+    pub fn with(self, unknown: Unknown, value: i64) -> Self {
+        let Some(term) = self.terms().find(|&(own, _)| own == unknown) else { return self };
+        self.plus(
+            Self { constant: value.wrapping_neg(), terms: [(unknown, 1), (0, 0), (0, 0), (0, 0)] },
+            term.1.wrapping_neg(),
+        )
+        .unwrap_or(self)
+    }
+
     pub fn offset(self, by: i64) -> Self {
         Self { constant: self.constant.wrapping_add(by), ..self }
     }

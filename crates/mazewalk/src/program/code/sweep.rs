@@ -149,7 +149,7 @@ impl Sweep {
             let rating = 8 * usize::from(usual)
                 + 6 * usize::from(names_map)
                 + 2 * usize::from(keys.len() >= 3 || table)
-                + 3 * usize::from(stored >= 48)
+                + 3 * (usize::from(stored >= 48) + usize::from(stored >= 400))
                 + usize::from(keys.last() > Some(&47));
             rated.extend((rating > 0).then_some((rating, range.start)));
         }

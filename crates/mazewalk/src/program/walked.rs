@@ -1,0 +1,174 @@
+//! The sheets for a map that code is seen to walk, with the shape and ends that the code shows.
+
+use super::findings::{BitOrder, Spot, Walk};
+use super::lead::{Lead, Leads, Support};
+use super::stretch::Lane;
+use super::tables;
+use crate::grid::{Pos, Shape};
+use crate::options::CellType;
+use crate::read::{Origin, Sheet};
+
+impl Leads<'_> {
+    /// The sheet with what a walk shows of its shape and ends: with each goal, and with none. `len` is the map's bytes.
+    pub fn hinted(&self, mut sheet: Sheet, walk: &Walk, len: usize) -> Vec<Sheet> {
+        let code = Origin::Code(walk.at);
+        let layers = walk.layer_stride.map(|layer| (len + layer / 4) / layer).filter(|&layers| layers > 1);
+        let values = [
+            ("stride", walk.stride),
+            ("cell-stride", walk.cell_stride.filter(|&stride| Some(stride) != walk.cell_size)),
+            ("height", walk.layer_stride.zip(walk.stride).map(|(layer, row)| layer / row).filter(|_| layers.is_some())),
+            ("layers", layers.filter(|_| !self.options.is_told("levels"))),
+            ("pace", Some(walk.pace).filter(|&pace| pace > 1)),
+        ];
+        if walk.stride.is_none() && walk.start.is_none() {
+            return Vec::new();
+        }
+        for (option, value) in values.into_iter().filter_map(|(option, value)| Some((option, value?))) {
+            sheet = sheet.with(option, value, code.clone());
+        }
+        let name =
+            |pos: Pos| self.options.notation().write(pos, Shape { layers: layers.unwrap_or(1), height: 1, width: 1 });
+        let started = walk.start.map(|start| {
+            Sheet { weight: sheet.weight + 10.0, ..sheet.clone() }.with("start", name(start), code.clone())
+        });
+        let plain = Sheet { weight: sheet.weight + 4.0, ..sheet };
+        let goals = walk.goals.iter().filter(|(goal, _)| Some(*goal) != walk.start && !self.options.legend.any_goal);
+        let ended = goals.zip([6.0, 3.0, 2.0, 2.0]).map(|(&(goal, at), weight)| {
+            let sheet = started.as_ref().unwrap_or(&plain);
+            Sheet { weight: sheet.weight + weight, ..sheet.clone() }.with("goal", name(goal), Origin::Code(at))
+        });
+        ended.collect::<Vec<_>>().into_iter().chain(started).chain([plain]).collect()
+    }
+
+    /// The map that a walk reads, if the code shows where it is.
+    pub fn walked(&self, walk: &Walk) -> Option<Lead> {
+        let (size, code) = (walk.cell_size.filter(|size| [1, 2, 4, 8].contains(size))?, Origin::Code(walk.at));
+        let (spot, mut sheets) = (walk.map.or(walk.start_spot)?, Vec::new());
+        let evidence = format!("the code at {:#x} takes keys and steps through it", walk.at);
+        let Some((step, stride)) = walk.cell_stride.zip(walk.stride) else {
+            let (cell, bytes) = (CellType::unsigned(size), self.bytes(spot));
+            let pointers: Vec<u64> = match spot {
+                Spot::Address(address) => {
+                    tables::pointers_at(self.image, address).take((bytes.len() / size).min(1 << 12)).collect()
+                }
+                Spot::Built { .. } => bytes.chunks_exact(size).map(|word| cell.read(word) as u64).collect(),
+            };
+            let rows = tables::rows(self.image, pointers.iter().copied());
+            let arrays =
+                tables::arrays(self.image, &pointers).filter(|_| rows.is_none() && size == self.image.pointer_size);
+            let is_bits = rows.is_none() && arrays.is_none();
+            sheets.extend(arrays.map(|(joined, stride)| {
+                Sheet { rows: Vec::new(), text: false, ..self.rows(spot, joined, stride) }
+                    .with("offset", 0, Origin::Stated)
+                    .with("stride", stride, Origin::Guessed)
+            }));
+            let least = walk
+                .start
+                .iter()
+                .chain(walk.goals.first().map(|(goal, _)| goal))
+                .map(|pos| pos.row + 1)
+                .max()
+                .unwrap_or(0);
+            for (bits, rows) in tables::bit_shapes(bytes, cell, least).into_iter().filter(|_| is_bits) {
+                let bits = if let Some(BitOrder::HighFirst(bits)) = walk.bit_order { bits } else { bits };
+                let sheet = self.sheet(spot, &bytes[..rows * size], true).with("cell", cell, code.clone()).with(
+                    "bits",
+                    bits,
+                    Origin::Guessed,
+                );
+                let sheet = Sheet { weight: rows as f64 / 50.0, ..sheet }.with("width", bits, Origin::Guessed).with(
+                    "height",
+                    rows,
+                    Origin::Guessed,
+                );
+                let mirrored = |origin| sheet.clone().with("low-bit-first", true, origin);
+                sheets.extend(match walk.bit_order {
+                    Some(BitOrder::LowFirst) => vec![mirrored(code.clone())],
+                    Some(BitOrder::HighFirst(_)) => vec![sheet],
+                    None => vec![mirrored(Origin::Guessed), sheet],
+                });
+            }
+            sheets.extend(rows.map(|(joined, width)| self.rows(spot, joined, width)));
+            let sheets: Vec<Sheet> = sheets
+                .into_iter()
+                .flat_map(|sheet| [self.hinted(sheet.clone(), walk, 0), vec![sheet]].concat())
+                .collect();
+            return (!sheets.is_empty()).then(|| self.lead(spot, sheets, &evidence, Support::Walked));
+        };
+        let cell = CellType { signed: size > 1, ..CellType::unsigned(size) };
+        let firsts = match spot {
+            _ if walk.map.is_none() => self.beginnings(spot, cell, step, stride),
+            // A callee that pops its own arguments leaves the stack pointer a little off.
+            Spot::Built { index, offset: 1..=16 } if self.image.windows => vec![spot, Spot::Built { index, offset: 0 }],
+            _ => vec![spot],
+        };
+        for first in firsts {
+            let lane = Lane { bytes: self.bytes(first), cell, step };
+            let rows = |count: usize| (count * stride).div_ceil(step).min(lane.len());
+            let needed = walk
+                .start
+                .iter()
+                .chain(walk.goals.first().map(|(goal, _)| goal))
+                .map(|pos| pos.row + 1)
+                .max()
+                .unwrap_or(0);
+            let alphabet = [lane.alphabet(0..rows(5)), lane.alphabet(rows(1)..rows(3)), vec![0]].concat();
+            let cells = (0..lane.reach(0..lane.len(), &alphabet))
+                .rfind(|&at| lane.get(at) != 0 && alphabet.contains(&lane.get(at)))
+                .map_or(0, |last| last + 1);
+            // The last row may end in zeros or a marker.
+            let after = (cells..rows((cells * step).div_ceil(stride) + 1)).filter(|&at| lane.get(at) != 0);
+            let marked = after.clone().next().filter(|_| after.count() == 1);
+            let len = (marked.map_or(cells, |at| at + 1) * step)
+                .max(needed * stride)
+                .next_multiple_of(stride)
+                .min(lane.bytes.len());
+            let sheet = self.typed(
+                self.sheet(first, &lane.bytes[..len], true),
+                Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane },
+                &code,
+            );
+            let start = walk.start_spot.map(|start| {
+                let offset = start.offset() - first.offset();
+                let (layer, inside) = walk
+                    .layer_stride
+                    .map_or((0, offset as usize), |layer| (offset as usize / layer, offset as usize % layer));
+                Pos::new(inside / stride, inside % stride / step).in_layer(layer)
+            });
+            sheets.extend(self.hinted(sheet, &Walk { start: walk.start.or(start), ..walk.clone() }, cells * step));
+        }
+        Some(self.lead(spot, sheets, &evidence, Support::Walked))
+    }
+
+    /// Where a map may begin, when the code holds only a pointer to its start cell.
+    fn beginnings(&self, start: Spot, cell: CellType, step: usize, stride: usize) -> Vec<Spot> {
+        let (whole, offset) = match start {
+            Spot::Built { index, offset } => (Spot::Built { index, offset: offset % step }, offset / step),
+            Spot::Address(address) => {
+                let before = self
+                    .image
+                    .region(address)
+                    .map_or(0, |region| (address - region.address).min(1 << 20) as usize / step);
+                (Spot::Address(address - (before * step) as u64), before)
+            }
+        };
+        let bytes = if let Spot::Address(address) = whole {
+            self.image.bytes_at(address).unwrap_or(&[])
+        } else {
+            self.bytes(whole)
+        };
+        let lane = Lane { bytes, cell, step };
+        let (offset, row) = (offset.min(lane.len()), stride / step);
+        let alphabet = lane.alphabet(offset..(offset + 4 * row).min(lane.len()));
+        let first = offset - lane.reach((0..offset).rev(), &alphabet);
+        // Leading zeros are cells too if the floor or wall is zero, and then any column could be the first.
+        let slack = if alphabet.contains(&0) { row.min(64) } else { 2 };
+        let firsts: Vec<Spot> =
+            (0..slack).filter_map(|back| first.checked_sub(back)).map(|first| whole.after(first * step)).collect();
+        let is_named = |spot: &&Spot| match **spot {
+            Spot::Address(address) => self.findings.references.binary_search(&address).is_ok() && **spot != start,
+            Spot::Built { offset, .. } => offset == 0,
+        };
+        firsts.iter().find(is_named).map_or_else(|| firsts.clone(), |&named| vec![named])
+    }
+}
