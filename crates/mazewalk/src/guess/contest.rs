@@ -10,7 +10,7 @@ use super::frame::{Frame, Rows, told_stack};
 use super::lane::{Strip, lanes};
 use super::legend::is_usual;
 use super::{Interpretation, Reading};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Result, invalid, refuse};
 use crate::grid::{Cells, Shape};
 use crate::limits::{Limits, Meter, Progress};
 use crate::options::Options;
@@ -204,7 +204,20 @@ impl<'a> Contest<'a> {
                 .map_or_else(|| invalid!("the input is empty: it holds no cells"), |(_, error)| error));
         };
         let cut_is_guessed = matches!(candidate.frame.rows, Rows::Cut { .. }) && !options.is_told("width");
-        match self.rival.filter(|rival| rival.candidate.score > candidate.score - CLOSE) {
+        let bulk: usize = candidate.census.0.iter().take(3).map(|tally| tally.count).sum();
+        let is_blind = !options.names_symbols() && candidate.board.exits.is_none() && candidate.census.0.len() > 5;
+        if cut_is_guessed && is_blind && bulk * 3 < candidate.board.shape.cells() * 2 {
+            refuse!(
+                "the input does not look like a maze: no few symbols make up most of it. If it is one, give --width and --wall; \
+                 if each value holds several cells, give --bits"
+            );
+        }
+        // A route between ends that nothing marks is weak evidence, so a rival is named more readily.
+        let is_marked = candidate.bases.iter().any(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
+        match self
+            .rival
+            .filter(|rival| rival.candidate.score > candidate.score - if is_marked { CLOSE } else { 2.5 * CLOSE })
+        {
             Some(rival) => {
                 let other = rival.reading.command_line();
                 reading.warnings.push(format!("another reading is nearly as good and gives another answer: {other}"));

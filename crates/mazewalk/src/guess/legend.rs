@@ -138,9 +138,10 @@ pub(super) fn legends(context: &Context, board: &Board, markers: &Markers) -> Re
     Ok(legends)
 }
 
-/// The symbol that fills the whole border, if one does and there is something inside it.
+/// The symbol that fills the whole border, if one does and there is room for a start and a goal inside it.
 fn border_symbol(board: &Board) -> Option<i64> {
     let (shape, corner) = (board.shape, board.cells.get(0));
     let mut rim = (0..shape.layers).flat_map(|layer| shape.rim(layer));
-    (shape.height > 2 && shape.width > 2 && rim.all(|pos| board.value(pos) == corner)).then_some(corner)
+    (shape.height > 2 && shape.width > 2 && shape.cells() > 9 && rim.all(|pos| board.value(pos) == corner))
+        .then_some(corner)
 }

@@ -27,7 +27,7 @@ use score::Measures;
 use crate::error::{Error, Result, invalid, refuse};
 use crate::grid::{Board, Census};
 use crate::limits::Limits;
-use crate::options::Options;
+use crate::options::{Form, Options};
 use crate::read::Sheet;
 
 /// A board, how it was read, and the options in force once the input has added its own.
@@ -62,6 +62,13 @@ pub(crate) fn interpret(cases: &[Vec<Sheet>], options: &Options, limits: &Limits
     ];
     if let Some((_, clash)) = clashes.into_iter().find(|(found, _)| *found) {
         refuse!("{clash}; leave one of them out");
+    }
+    if cut.symbol.is_some()
+        && cases.iter().flatten().all(|sheet| !matches!(sheet.form, Form::Values | Form::Listing | Form::Hex))
+    {
+        refuse!(
+            "--symbol chooses among the arrays of a program, a listing or source code, and this input is none of them"
+        );
     }
     let read_all = |options: &Options| -> Result<Vec<Interpretation>> {
         let read = |(at, sheets): (usize, &Vec<Sheet>)| {

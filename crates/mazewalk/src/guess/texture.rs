@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use crate::grid::Values;
 
 /// The sets of values that the body of a maze might be made of: those that often stand twice running.
-/// Zero is padding as often as it is a cell, so there may be one set with it and one without.
+/// Zero and other unprintable values are padding as often as they are cells, so there are sets without them too.
 pub(super) fn alphabets(values: &Values) -> Vec<Vec<i64>> {
     let mut repeats: HashMap<i64, usize> = HashMap::new();
     let mut run = 0;
@@ -34,7 +34,15 @@ pub(super) fn alphabets(values: &Values) -> Vec<Vec<i64>> {
     let all = leading(&ranked);
     ranked.retain(|&(value, count)| value != 0 && count >= 3);
     let without_zero = leading(&ranked);
-    if all.contains(&0) && without_zero.len() >= 2 { vec![all, without_zero] } else { vec![all] }
+    ranked.retain(|(value, _)| (32..127).contains(value));
+    let printable = leading(&ranked);
+    let mut alphabets = vec![all];
+    for other in [without_zero, printable] {
+        if other.len() >= 2 && !alphabets.contains(&other) && alphabets[0].iter().any(|value| !other.contains(value)) {
+            alphabets.push(other);
+        }
+    }
+    alphabets
 }
 
 /// The stretch that is richest in the alphabet: each of its values earns 1, and each stranger costs 3.

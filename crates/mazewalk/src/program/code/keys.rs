@@ -25,6 +25,9 @@ struct Axis {
     step: i64,
 }
 
+/// For each place that is read, its address and the keys that read it.
+type Readers = BTreeMap<i64, (Sum, Vec<u8>)>;
+
 /// Reads at equal distances either side of one address.
 struct Cross {
     /// The address that the forward key of the first axis reads, less the step.
@@ -42,7 +45,7 @@ fn shared(address: Sum, other: Sum, unknowns: &Unknowns) -> Sum {
 
 /// The place around which the keys read on most axes.
 fn cross(presses: &[(u8, Effects)], unknowns: &Unknowns) -> Option<Cross> {
-    let mut readers: BTreeMap<(Terms, usize), BTreeMap<i64, (Sum, Vec<u8>)>> = BTreeMap::new();
+    let mut readers: BTreeMap<(Terms, usize), Readers> = BTreeMap::new();
     // An instruction that reads a different place for nearly every key looks the key up in a table.
     let mut places_read: BTreeMap<u64, std::collections::BTreeSet<i64>> = BTreeMap::new();
     for &(address, _, at) in presses.iter().flat_map(|(_, effects)| &effects.loads) {
