@@ -126,6 +126,16 @@ impl Cells {
         }
     }
 
+    /// The cells that hold one value, in reading order.
+    pub fn find_value(&self, shape: Shape, value: i64) -> Vec<Cell> {
+        match (self, u8::try_from(value)) {
+            (Self::Listed(values), Ok(byte)) if let Values::Bytes(bytes) = &**values => {
+                memchr::memchr_iter(byte, bytes).map(|cell| cell as Cell).collect()
+            }
+            _ => self.find(shape, |other| other == value),
+        }
+    }
+
     /// The cells whose value passes `test`, in reading order.
     pub fn find(&self, shape: Shape, test: impl Fn(i64) -> bool) -> Vec<Cell> {
         match self {

@@ -36,6 +36,13 @@ pub(super) struct Candidate {
     pub score: f64,
 }
 
+impl Candidate {
+    /// Whether both ends are told or marked.
+    pub fn is_marked(&self) -> bool {
+        self.bases.iter().all(|basis| matches!(basis, Basis::Told | Basis::Marker(_)))
+    }
+}
+
 /// Every reading of one frame that has ends. `weigh` gives the frame's weight from its census. With `alone`, nothing
 /// competes with the frame, so a single legend need not be scored.
 pub(super) fn candidates(
@@ -96,7 +103,7 @@ fn has_ends_in_each_level(board: &Board, options: &Options, markers: &Markers) -
     [&options.legend.start, &options.legend.goal].into_iter().zip(markers.ends).all(|(told, marker)| {
         let cells = match told {
             Some(place) => place.symbol().map(|symbol| board.find(symbol)),
-            None => marker.map(|marker| board.cells.find(board.shape, |value| value == marker)),
+            None => marker.map(|marker| board.cells.find_value(board.shape, marker)),
         };
         cells.is_some_and(|cells| {
             cells.chunk_by(|&a, &b| board.level(a) == board.level(b)).count() == board.shape.layers

@@ -7,7 +7,7 @@ use super::cutter::Cutter;
 use super::describe::describe;
 use super::ends::Basis;
 use super::frame::{Frame, Rows, told_stack};
-use super::lane::{Strip, lanes};
+use super::lane::{CERTAIN, Strip, lanes};
 use super::legend::is_usual;
 use super::{Interpretation, Reading};
 use crate::error::{Error, Result, invalid, refuse};
@@ -58,7 +58,16 @@ impl<'a> Contest<'a> {
         if sheet.base.is_some() && options.cut.offset.is_some() {
             options.cut.offset = Some(0);
         }
-        for lane in lanes(sheet, &options.cut) {
+        let mut lanes = lanes(sheet, &options.cut);
+        // Where the size of the cells is certain, their bytes need not be tried one by one.
+        if let Some(&certain) = lanes
+            .iter()
+            .find(|lane| lane.weight >= CERTAIN)
+            .filter(|_| sheet.rows.iter().sum::<usize>() > 1000 || sheet.rows.is_empty())
+        {
+            lanes = vec![certain];
+        }
+        for lane in lanes {
             match Strip::new(sheet, lane, &options.cut, self.limits) {
                 Ok(strip) if self.enter_strip(Subject { sheet, strip: &strip, options: &options }, alone)? => break,
                 Ok(_) => {}
@@ -117,9 +126,14 @@ impl<'a> Contest<'a> {
         for stride in cutter.strides() {
             strides.push((try_all(self, cutter.frames(stride, false))?, stride));
         }
-        // A reading that is flawless and uses every cell leaves nothing for junk or padding to explain.
+        // A reading that is flawless, and is large or uses every cell, leaves nothing for junk or padding to explain.
         let flawless = |entry: &Entry| {
-            entry.candidate.board.shape.cells() == strip.len
+            (entry.candidate.board.shape.cells() == strip.len
+                || (strip.len > 2000
+                    && entry.candidate.is_marked()
+                    && entry.candidate.measures.route.is_some()
+                    && entry.candidate.measures.is_thin()
+                    && entry.candidate.census.0.len() <= 4))
                 && entry.candidate.measures.is_neat()
                 && entry.candidate.measures.islands == 0
         };
@@ -227,8 +241,8 @@ impl<'a> Contest<'a> {
             }
             None => {}
         }
-        let Candidate { board, legend, census, measures, score, bases, .. } = candidate;
-        let marked = bases.iter().all(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
+        let marked = candidate.is_marked();
+        let Candidate { board, legend, census, measures, score, .. } = candidate;
         let floors = census.values().filter(|&value| !legend.is_wall(value)).take(256).collect();
         Ok(Interpretation { board, reading, options, walls: legend.walls, floors, measures, score, marked })
     }

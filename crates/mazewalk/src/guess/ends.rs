@@ -26,8 +26,11 @@ pub(super) fn place(board: &mut Board, options: &Options, markers: [Option<i64>;
     for (end, told) in [&legend.start, &legend.goal].into_iter().enumerate() {
         (found[end], bases[end]) = match (told, markers[end]) {
             (Some(Place::At(numbers)), _) => (Some(at_position(board, numbers, NAMES[end])?), Basis::Told),
-            (Some(Place::Marked(symbol)), _) => (Some(marked(board, symbol, end)?), Basis::Told),
-            (None, Some(value)) => (Some(marked(board, &Symbol::Raw(value..=value), end)?), Basis::Marker(value)),
+            (Some(Place::Marked(symbol)), _) => (Some(marked(board, board.find(symbol), symbol, end)?), Basis::Told),
+            (None, Some(value)) => {
+                let cells = board.cells.find_value(board.shape, value);
+                (Some(marked(board, cells, &Symbol::Raw(value..=value), end)?), Basis::Marker(value))
+            }
             (None, None) => continue,
         };
     }
@@ -72,9 +75,9 @@ fn at_position(board: &Board, numbers: &[i64], name: &str) -> Result<Vec<Cell>> 
     Ok(cells)
 }
 
-/// The cells that hold an end's symbol: in each level, one start or at least one goal.
-fn marked(board: &Board, symbol: &Symbol, end: usize) -> Result<Vec<Cell>> {
-    let (cells, name) = (board.find(symbol), NAMES[end]);
+/// Checks the cells that hold an end's symbol: in each level, one start or at least one goal.
+fn marked(board: &Board, cells: Vec<Cell>, symbol: &Symbol, end: usize) -> Result<Vec<Cell>> {
+    let name = NAMES[end];
     let groups: Vec<&[Cell]> = cells.chunk_by(|&a, &b| board.level(a) == board.level(b)).collect();
     if groups.len() < Board::stages(board.shape, board.levels).count() {
         let scope = if board.levels { "every level" } else { "the map" };

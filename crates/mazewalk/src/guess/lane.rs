@@ -9,6 +9,9 @@ use crate::limits::Limits;
 use crate::options::{CellType, CutOptions};
 use crate::read::{Breaks, Sheet};
 
+/// The weight of a lane that the bytes leave no doubt about.
+pub(super) const CERTAIN: f64 = 6.0;
+
 /// One way to take cells from values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Lane {
@@ -134,7 +137,7 @@ fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
         .find(|size| runs.len() >= 6 && runs.iter().all(|len| len % size == 0) && bytes.len().is_multiple_of(*size))
     {
         let cell = Some(CellType { signed: true, ..CellType::unsigned(size) });
-        return Some(Lane { cell, origin: 0, step: size, bits: None, low_bit_first: false, weight: 6.0 });
+        return Some(Lane { cell, origin: 0, step: size, bits: None, low_bit_first: false, weight: 5.0 });
     }
     let filled = if filled.iter().sum::<usize>() < 8 { ones } else { filled };
     let all: usize = filled.iter().sum();
@@ -144,7 +147,7 @@ fn wide_cells(bytes: &[u8], blank: u8) -> Option<Lane> {
             .max_by_key(|&(_, count)| count)?;
         let big_endian = low == size - 1 && bytes.len().is_multiple_of(size);
         let signed = ones[(low + 1) % size] * 50 > all;
-        let weight = if most == all { 6.0 } else { 1.0 };
+        let weight = if most == all { CERTAIN } else { 1.0 };
         let (cell, origin) = (Some(CellType { size, signed, big_endian }), if big_endian { 0 } else { low });
         (most >= 6
             && most * 10 >= all * 7

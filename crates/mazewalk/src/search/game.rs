@@ -9,6 +9,7 @@ use super::{Best, Lister, Selection, best, frontier};
 use crate::error::Result;
 use crate::grid::Plane;
 use crate::limits::{Meter, Progress};
+use crate::options::RuleOptions;
 use crate::rules::{Game, Puzzle};
 
 pub(crate) fn shortest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
@@ -27,7 +28,18 @@ pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
     frontier::longest(game, meter)?.map_or_else(|| best::longest(game, meter), Ok)
 }
 
+/// The game without its limit on moves, where the shortest routes are asked for and all of them keep to it.
+fn without_idle_limit(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Game> {
+    let options = game.options();
+    let is_only_limit = options.max_steps.is_some() && options.steps.is_none() && game.referee().is_none();
+    if selection == Selection::Shortest && is_only_limit && !game.is_priced() && shortest(game, meter)?.is_some() {
+        return Game::new(game.board().clone(), &RuleOptions { max_steps: None, ..options.clone() });
+    }
+    Ok(game.clone())
+}
+
 pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Box<dyn Lister + Send>> {
+    let game = &without_idle_limit(game, selection, meter)?;
     if selection == Selection::All
         && let Some(lister) = super::endings::lister(game, meter)?
     {
@@ -37,6 +49,7 @@ pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Resu
 }
 
 pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Result<BigUint> {
+    let game = &without_idle_limit(game, selection, meter)?;
     match game.separate_levels()?.filter(|_| selection != Selection::Improving) {
         Some(levels) => levels.iter().map(|level| count(level, selection, meter)).product(),
         None if selection == Selection::All

@@ -28,7 +28,7 @@ use super::findings::{Built, Findings, Spot, Walk};
 use super::image::Image;
 
 /// The instructions evaluated in all, from one function's entry, and for one key.
-const BUDGET: usize = 600_000;
+const BUDGET: usize = 450_000;
 const FUNCTION_STEPS: usize = 150_000;
 const KEY_STEPS: usize = 240;
 const GOAL_STEPS: usize = 1500;
@@ -82,6 +82,7 @@ impl Study {
                     self.inputs.extend(machine.unknowns.make(Origin::Memory(address), None).lone());
                 }
                 if let Some(input) = examined(machine, i).filter(|input| self.inputs.contains(input))
+                    && self.findings.walks.iter().all(|walk| walk.at == i.ip() || walk.keys.contains('='))
                     && self.tried.insert(input)
                 {
                     self.try_keys(explorer, machine, i.ip(), input);
