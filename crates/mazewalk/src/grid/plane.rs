@@ -65,7 +65,7 @@ impl Plane {
         let word = |at: usize| self.words.get(at).copied().unwrap_or(0);
         let (up, down) = (word(at.wrapping_sub(self.stride)) >> shift & 1, word(at + self.stride) >> shift & 1);
         let right = if pos.col + 1 < self.shape.width { word(at + (shift + 1) / 64) >> ((shift + 1) % 64) } else { 0 };
-        let left = if pos.col > 0 { word(at + (shift + 63) / 64 - 1) >> ((shift + 63) % 64) } else { 0 };
+        let left = if pos.col > 0 { word(at - usize::from(shift == 0)) >> ((shift + 63) % 64) } else { 0 };
         (up | (right & 1) << 1 | down << 2 | (left & 1) << 3) as u8
     }
 

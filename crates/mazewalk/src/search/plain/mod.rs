@@ -47,7 +47,7 @@ impl<'a> Plain<'a> {
         if let Some(lattice) = Lattice::of(self) {
             return rooms::shortest(self, lattice, meter);
         }
-        let mut patience = Patience { in_vain: 1 << 15, in_all: 3 * Plane::size(self.open.shape()) / 8 + (1 << 16) };
+        let mut patience = Patience { in_vain: 1 << 15, in_all: 2 * Plane::size(self.open.shape()) / 8 + (1 << 16) };
         loop {
             match detours::shortest(self, patience, meter)? {
                 Outcome::Settled(best) => return Ok(best),
@@ -86,18 +86,21 @@ fn walk<const PACE: usize>(
     leads: impl Fn(Pos, Pos, usize) -> bool,
 ) {
     let pace = |pos: Pos, delta: Delta| (0..PACE).fold(pos, |pos, _| beside(pos, delta));
-    let (deltas, mut others) = (maze.sides.map(Side::delta), 0);
+    let (deltas, backs) = (maze.sides.map(Side::delta), maze.sides.map(|side| side.opposite().bit()));
+    let (mut back, mut others) = (0, 0);
     // For each set of sides, the first move that crosses one.
     let firsts: [usize; 16] =
         std::array::from_fn(|sides| maze.sides.iter().position(|side| sides as u8 & side.bit() != 0).unwrap_or(0));
     best.moves.reserve_exact(PACE * length + 1);
     for left in (0..length).rev() {
-        let mut choices = 0;
-        for side in SIDES {
-            choices |= usize::from(leads(beside(pos, side.delta()), pace(pos, side.delta()), left)) << side as usize;
+        // In a corridor the only way on must be right.
+        let mut choices = usize::from(maze.open.around(pos) & !back);
+        if choices & (choices - 1) != 0 {
+            let is_nearer = |side: Side| leads(beside(pos, side.delta()), pace(pos, side.delta()), left);
+            choices = SIDES.into_iter().fold(0, |all, side| all | usize::from(is_nearer(side)) << side as usize);
         }
         others |= choices & (choices - 1);
-        pos = pace(pos, deltas[firsts[choices]]);
+        (pos, back) = (pace(pos, deltas[firsts[choices]]), backs[firsts[choices]]);
         best.moves.extend([firsts[choices] as u8; PACE]);
     }
     best.unique = Some(others == 0);
