@@ -219,8 +219,10 @@ impl<'a> Contest<'a> {
         };
         let cut_is_guessed = matches!(candidate.frame.rows, Rows::Cut { .. }) && !options.is_told("width");
         let bulk: usize = candidate.census.0.iter().take(3).map(|tally| tally.count).sum();
-        let is_blind = !options.names_symbols() && candidate.board.exits.is_none() && candidate.census.0.len() > 5;
-        if cut_is_guessed && is_blind && bulk * 3 < candidate.board.shape.cells() * 2 {
+        let (cells, is_blind) =
+            (candidate.board.shape.cells(), !options.names_symbols() && candidate.board.exits.is_none());
+        let is_scrap = cells < 16 && reading.choices.iter().any(|choice| choice.option == "offset" && choice.guessed);
+        if cut_is_guessed && is_blind && (is_scrap || (candidate.census.0.len() > 5 && bulk * 3 < cells * 2)) {
             refuse!(
                 "the input does not look like a maze: no few symbols make up most of it. If it is one, give --width and --wall; \
                  if each value holds several cells, give --bits"

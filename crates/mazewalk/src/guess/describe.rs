@@ -3,6 +3,7 @@
 use super::candidate::{Candidate, Subject};
 use super::ends::Basis;
 use super::frame::Rows;
+use super::legend::is_usual;
 use super::reading::{Choice, Reading, command_line};
 use crate::options::Options;
 use crate::read::Origin;
@@ -149,6 +150,18 @@ fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
         }) {
             doubts.push(format!("{option} names {symbol}, which is nowhere in the map; 'show' prints its symbols"));
         }
+    }
+    let is_unsupported = candidate.bases.iter().all(|basis| matches!(basis, Basis::Gap | Basis::Extreme))
+        && (candidate.measures.leaks > 0 || board.shape.cells() < 25);
+    if let [wall] = candidate.legend.walls[..]
+        && is_unsupported
+        && !subject.options.names_symbols()
+        && !is_usual(&candidate.census.0)
+    {
+        doubts.push(format!(
+            "little shows that '{}' is the wall rather than the floor; say which with --wall",
+            board.script.name(wall)
+        ));
     }
     if subject.strip.lane.bits.is_some() && subject.options.cut.bits.is_none() {
         doubts.push(

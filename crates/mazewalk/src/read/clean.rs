@@ -50,6 +50,8 @@ fn invisibles(text: &str) -> Option<String> {
     let plain = |c: char| match c {
         '\u{fe00}'..='\u{fe0f}' | '\u{200b}'..='\u{200f}' | '\u{feff}' => None,
         '\u{a0}' => Some(' '),
+        // A Chinese or Japanese keyboard types digits and commas at full width.
+        '０'..='９' | '，' => char::from_u32(u32::from(c) - 0xfee0),
         _ => Some(c),
     };
     (!text.is_ascii() && text.chars().any(|c| plain(c) != Some(c))).then(|| text.chars().filter_map(plain).collect())

@@ -42,7 +42,7 @@ const READERS: &[Reader] = &[
     Reader { form: Form::Listing, read: listing::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Hex, read: hex::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Base64, read: base64::read, contests: |_| false, weight: 3.0 },
-    Reader { form: Form::Values, read: literal::read, contests: |_| false, weight: 3.0 },
+    Reader { form: Form::Values, read: read_source, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Values, read: numbers::read, contests: |_| false, weight: 3.0 },
     Reader { form: Form::Rows, read: rows::read, contests: rows::is_plain, weight: 0.0 },
 ];
@@ -77,6 +77,15 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<V
         return Ok(cases);
     }
     Ok(vec![read_text(&text, options)?])
+}
+
+/// Literals, unless the quotes are only those that a spreadsheet puts round each cell.
+fn read_source(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    let is_cell =
+        |item: &str| item.starts_with('"') && (item.len() == 3 || lines::number(item).is_some() && item.len() <= 5);
+    let is_row = |line: &str| line.split([',', ';', '\t']).take(3).filter(|item| is_cell(item.trim())).count() == 3;
+    let mut rows = text.lines().filter(|line| !line.trim().is_empty());
+    if rows.clone().nth(1).is_some() && rows.all(is_row) { Ok(Vec::new()) } else { literal::read(text, options) }
 }
 
 /// Whether a file is data rather than text, to judge by its start.
