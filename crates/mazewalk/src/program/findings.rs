@@ -62,6 +62,8 @@ pub(super) struct Walk {
     pub start_spot: Option<Spot>,
     /// Positions that the code compares the walker's with, the likeliest goal first, each with the comparison's address.
     pub goals: Vec<(Pos, u64)>,
+    /// The same where the code keeps a pointer: in bytes from the start.
+    pub goal_offsets: Vec<(i64, u64)>,
 }
 
 impl Spot {

@@ -112,7 +112,14 @@ impl Leads<'_> {
                 .map(|pos| pos.row + 1)
                 .max()
                 .unwrap_or(0);
-            let alphabet = [lane.alphabet(0..rows(5)), lane.alphabet(rows(1)..rows(3)), vec![0]].concat();
+            // The first rows may be all wall, but the start has floor beside it.
+            let start_row = walk.start.map_or(0, |start| start.row);
+            let beside_start = lane
+                .counts(rows(start_row.saturating_sub(2))..rows(start_row + 3))
+                .into_iter()
+                .filter(|&(_, count)| count > 1);
+            let alphabet =
+                [lane.alphabet(0..rows(5)), beside_start.take(3).map(|(value, _)| value).collect(), vec![0]].concat();
             let cells = (0..lane.reach(0..lane.len(), &alphabet))
                 .rfind(|&at| lane.get(at) != 0 && alphabet.contains(&lane.get(at)))
                 .map_or(0, |last| last + 1);
@@ -128,14 +135,35 @@ impl Leads<'_> {
                 Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane },
                 &code,
             );
-            let start = walk.start_spot.map(|start| {
-                let offset = start.offset() - first.offset();
-                let (layer, inside) = walk
-                    .layer_stride
-                    .map_or((0, offset as usize), |layer| (offset as usize / layer, offset as usize % layer));
-                Pos::new(inside / stride, inside % stride / step).in_layer(layer)
-            });
-            sheets.extend(self.hinted(sheet, &Walk { start: walk.start.or(start), ..walk.clone() }, cells * step));
+            let locate = |address: u64| {
+                let offset = address.checked_sub(first.offset())? as usize;
+                let (layer, inside) = walk.layer_stride.map_or((0, offset), |layer| (offset / layer, offset % layer));
+                Some(Pos::new(inside / stride, inside % stride / step).in_layer(layer))
+            };
+            let start = walk.start_spot.map(Spot::offset);
+            let goals = walk
+                .goal_offsets
+                .iter()
+                .filter_map(|&(offset, at)| Some((locate(start?.checked_add_signed(offset)?)?, at)));
+            let goals = walk.goals.iter().copied().chain(goals).collect();
+            let walk = Walk { start: walk.start.or(start.and_then(locate)), goals, ..walk.clone() };
+            sheets.extend(self.hinted(sheet, &walk, cells * step));
+            // The next array that the code names may be made of the same values.
+            let references = &self.findings.references;
+            let next = references
+                [references.partition_point(|&address| address < first.offset() + (needed.max(4) * stride) as u64)..]
+                .first();
+            if let (Spot::Address(address), Some(&next)) = (first, next)
+                && next - address + stride as u64 <= len as u64
+            {
+                let len = (next - address) as usize;
+                let sheet = self.typed(
+                    self.sheet(first, &lane.bytes[..len], true),
+                    Lane { bytes: &lane.bytes[..len], ..lane },
+                    &code,
+                );
+                sheets.extend(self.hinted(Sheet { weight: 1.0, ..sheet }, &walk, len));
+            }
         }
         Some(self.lead(spot, sheets, &evidence, Support::Walked))
     }
@@ -163,12 +191,15 @@ impl Leads<'_> {
         let first = offset - lane.reach((0..offset).rev(), &alphabet);
         // Leading zeros are cells too if the floor or wall is zero, and then any column could be the first.
         let slack = if alphabet.contains(&0) { row.min(64) } else { 2 };
-        let firsts: Vec<Spot> =
-            (0..slack).filter_map(|back| first.checked_sub(back)).map(|first| whole.after(first * step)).collect();
-        let is_named = |spot: &&Spot| match **spot {
-            Spot::Address(address) => self.findings.references.binary_search(&address).is_ok() && **spot != start,
+        let near =
+            (first.saturating_sub(slack.max(16))..=offset.min(first + 2 * row)).map(|first| whole.after(first * step));
+        let is_named = |spot: &Spot| match *spot {
+            Spot::Address(address) => self.findings.references.binary_search(&address).is_ok(),
             Spot::Built { offset, .. } => offset == 0,
         };
-        firsts.iter().find(is_named).map_or_else(|| firsts.clone(), |&named| vec![named])
+        let mut firsts: Vec<Spot> = near.filter(is_named).take(4).collect();
+        let guesses = if firsts.iter().any(|named| *named != start) { 2 } else { slack };
+        firsts.extend((0..guesses).filter_map(|back| first.checked_sub(back)).map(|first| whole.after(first * step)));
+        firsts
     }
 }

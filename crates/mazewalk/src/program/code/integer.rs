@@ -14,7 +14,8 @@ impl Machine<'_> {
     pub fn condition(&mut self, instruction: &Instruction) -> Option<bool> {
         let (flags, condition) = (self.registers.flags, instruction.condition_code());
         // A pointer that is checked against its array's bounds is as much the walker's position as a coordinate is.
-        let is_pointer = |value: Sum| value.signed(4).known().is_some_and(|value| value >= 1 << 12);
+        let is_pointer =
+            |value: Sum| value.known().is_some_and(|value| (1 << 12..0xffff_0000).contains(&value) || value >> 32 > 0);
         let is_bound = self.press.is_some()
             && matches!(flags, Flags::Compared(left, right, _) if is_pointer(left) && is_pointer(right));
         let outcome = flags.test(condition).filter(|_| !is_bound);

@@ -294,6 +294,17 @@ pub(super) fn infer(
             .try_fold(centre.constant, i64::checked_add)
     });
     let Some(position) = position else {
+        let moving =
+            presses.iter().filter(|(key, _)| walk.moving.contains(key)).flat_map(|(_, effects)| &effects.equalities);
+        let is_step = |offset: i64| axes.iter().any(|axis| axis.step == offset.abs());
+        for &(left, right, at) in moving {
+            let [left, right] = [left, right]
+                .map(|side| side.known().zip(base).map(|(side, start)| side.wrapping_sub(start) as i32 as i64));
+            let goal = [(left, right), (right, left)]
+                .into_iter()
+                .find_map(|(own, other)| other.filter(|_| own.is_some_and(is_step)));
+            walk.goal_offsets.extend(goal.map(|goal| (goal, at)).filter(|goal| !walk.goal_offsets.contains(goal)));
+        }
         return (walk.cell_stride == walk.cell_size).then(|| Walk { start_spot: base.and_then(spot), ..walk });
     };
     let start = position.unknowns().iter().map(|&unknown| unknowns.initial(unknown)).collect::<Option<Vec<i64>>>();

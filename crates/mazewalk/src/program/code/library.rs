@@ -39,6 +39,8 @@ impl Machine<'_> {
             return Some(found.map_or(0.into(), |at| first.offset(at as i64)));
         }
         let len = usize::try_from(third.known()?).ok().filter(|len| (8..=MOST_COPIED).contains(len))?;
+        // A length that is the source's own address was left in its register by something else.
+        second.known().filter(|source| *source < 256 || source.abs_diff(len as i64) > 16)?;
         let bytes = match u8::try_from(second.known()?) {
             Ok(byte) if self.is_writable(first) => vec![Some(byte); len],
             Err(_) if (self.is_writable(first) || first.known().is_none()) && self.memory.byte(second).is_some() => {

@@ -22,6 +22,8 @@ pub(super) const RDI: usize = 7;
 #[derive(Clone, Debug)]
 pub(super) struct Registers {
     pub general: [Sum; 16],
+    /// What was last put in `ah`, `ch`, `dh` or `bh`, where the whole register is not known.
+    high: [Option<Sum>; 4],
     pub vectors: [Option<[u8; 32]>; 16],
     pub flags: Flags,
     /// How many calls have been followed and not yet returned from.
@@ -72,7 +74,7 @@ impl<'a> Machine<'a> {
         let mut general: [Sum; 16] =
             std::array::from_fn(|number| unknowns.make(Origin::Instruction(0, number as u8), None));
         general[RSP] = STACK.into();
-        let registers = Registers { general, vectors: [None; 16], flags: Flags::Unknown, depth: 0 };
+        let registers = Registers { general, high: [None; 4], vectors: [None; 16], flags: Flags::Unknown, depth: 0 };
         Self { registers, memory: Memory::new(image), unknowns, press: None, word: image.pointer_size }
     }
 
@@ -106,7 +108,10 @@ impl<'a> Machine<'a> {
         let value = self.registers.general[register.full_register().number()];
         match (register, value.known()) {
             (Register::AH | Register::BH | Register::CH | Register::DH, Some(value)) => (value >> 8 & 0xff).into(),
-            (Register::AH | Register::BH | Register::CH | Register::DH, None) => self.fresh(instruction, 0),
+            (Register::AH | Register::BH | Register::CH | Register::DH, None) => {
+                let high = self.registers.high[register.full_register().number()];
+                high.map(|high| self.bound(high).cut(1)).unwrap_or_else(|| self.fresh(instruction, 0))
+            }
             _ => value.cut(register.size()),
         }
     }
@@ -117,6 +122,9 @@ impl<'a> Machine<'a> {
         }
         let (number, size, value) = (register.full_register().number(), register.size(), value.cut(register.size()));
         let shift = if matches!(register, Register::AH | Register::BH | Register::CH | Register::DH) { 8 } else { 0 };
+        if let Some(high) = self.registers.high.get_mut(number) {
+            *high = (shift > 0).then_some(value);
+        }
         self.registers.general[number] = match (self.registers.general[number].known(), value.known()) {
             (Some(old), Some(new)) if size < 4 => (old & !(((1 << (8 * size)) - 1) << shift) | new << shift).into(),
             _ if shift > 0 => self.fresh(instruction, 0),

@@ -151,6 +151,12 @@ impl Sweep {
                 + 2 * usize::from(keys.len() >= 3 || table)
                 + 3 * (usize::from(stored >= 48) + usize::from(stored >= 400))
                 + usize::from(keys.last() > Some(&47));
+            // A long function that compares with many characters is a parser, such as a copy of `scanf`.
+            let rating = if keys.len() > 14 && !names_map && range.end - range.start > 1500 {
+                rating / 3
+            } else {
+                rating + 2 * usize::from((4..=10).contains(&keys.len()))
+            };
             rated.extend((rating > 0).then_some((rating, range.start)));
         }
         rated.sort_by_key(|&(rating, start)| (std::cmp::Reverse(rating), start));
