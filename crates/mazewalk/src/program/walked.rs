@@ -56,7 +56,7 @@ impl Leads<'_> {
             let rows = tables::rows(self.image, pointers.iter().copied());
             let arrays =
                 tables::arrays(self.image, &pointers).filter(|_| rows.is_none() && size == self.image.pointer_size);
-            let is_bits = rows.is_none() && arrays.is_none();
+            let is_bits = rows.is_none() && arrays.is_none() && (walk.bit_order.is_some() || size != 8);
             sheets.extend(arrays.map(|(joined, stride)| {
                 Sheet { rows: Vec::new(), text: false, ..self.rows(spot, joined, stride) }
                     .with("offset", 0, Origin::Stated)

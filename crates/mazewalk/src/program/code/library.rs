@@ -61,6 +61,10 @@ impl Machine<'_> {
                 self.memory.put(argument, Content::Input, i.ip());
             }
         }
+        // Arguments that stay on the stack must not be taken for those of the next call.
+        if self.word == 4 && result.is_some() {
+            self.fill(self.registers.general[RSP], [None; 12], i.ip());
+        }
         let saves_indexes = self.word == 4 || self.memory.image.windows;
         for number in [RAX, RCX, RDX, 8, 9, 10, 11].into_iter().chain([RSI, RDI].into_iter().filter(|_| !saves_indexes))
         {
