@@ -73,7 +73,7 @@ macro_rules! options {
 pub(super) static OPTIONS: &[OptionInfo] = options! {
     o, v;
 
-    CUT "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw, program, drawing, picture or movingai"
+    CUT "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw or program"
         => o.cut.form = Some(one_of(v, &Form::NAMES)?);
     CUT "offset N" "Where the first cell is: in bytes in a raw file, a program or with --cell, else in values"
         => o.cut.offset = within(v, 0..=isize::MAX as usize)?;
