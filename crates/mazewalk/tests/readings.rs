@@ -55,3 +55,9 @@ fn a_loose_limit_on_steps_leaves_the_shortest_routes_quick_to_count() {
     let maze = load(&format!("{}\n", ".".repeat(20)).repeat(20), &[("max-steps", "100")]).unwrap();
     assert_eq!(maze.count(Selection::Shortest, &Limits::default()).unwrap().to_u128(), Some(35_345_263_800));
 }
+
+#[test]
+fn a_line_drawing_is_not_walked_by_characters_in_silence() {
+    let maze = load("+--+--+\n|S    |\n+--+  +\n|T    |\n+--+--+\n", &[]).unwrap();
+    assert!(maze.reading().warnings().iter().any(|warning| warning.contains("line drawing")));
+}

@@ -163,6 +163,12 @@ fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
             board.script.name(wall)
         ));
     }
+    let holds = |symbols: &str| symbols.chars().any(|c| candidate.census.count(u32::from(c).into()) > 2);
+    if holds("|│") && holds("-_─") && !subject.options.names_symbols() {
+        doubts.push(
+            "this looks like a line drawing, but each character is taken as a cell, so moves count characters".into(),
+        );
+    }
     if subject.strip.lane.bits.is_some() && subject.options.cut.bits.is_none() {
         doubts.push(
             "the values look like rows of bits, so --bits was assumed; --low-bit-first mirrors each value".into(),

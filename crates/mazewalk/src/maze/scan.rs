@@ -77,7 +77,15 @@ pub(super) fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<V
         let Some(proof) = guess::proof(&read, lead.support) else { continue };
         // A map that is copied to the stack is found twice.
         let (rank, answer) = ((lead.support, -read.score), read.measures.answer);
-        let find = Find { maze: Maze::new(read)?, place: lead.place, evidence: [lead.evidence, proof].concat() };
+        // The best reading may begin a little way from where the data was noticed.
+        let mut places = read
+            .reading
+            .choices()
+            .iter()
+            .filter(|choice| choice.guessed && matches!(choice.option, "address" | "offset"));
+        let has_moved = places.any(|choice| choice.value.starts_with("0x") && !lead.place.contains(&choice.value));
+        let place = if has_moved { lead.place.replacen("at ", "near ", 1) } else { lead.place };
+        let find = Find { maze: Maze::new(read)?, place, evidence: [lead.evidence, proof].concat() };
         found.push((rank, answer, find));
         if first_only && lead.support <= Support::Walked {
             break;

@@ -83,3 +83,10 @@ impl Spot {
         }
     }
 }
+
+impl Walk {
+    /// The fewest rows that hold the start and the likeliest goal.
+    pub fn rows_needed(&self) -> usize {
+        self.start.iter().chain(self.goals.first().map(|(goal, _)| goal)).map(|pos| pos.row + 1).max().unwrap_or(0)
+    }
+}

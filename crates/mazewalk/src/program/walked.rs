@@ -62,13 +62,7 @@ impl Leads<'_> {
                     .with("offset", 0, Origin::Stated)
                     .with("stride", stride, Origin::Guessed)
             }));
-            let least = walk
-                .start
-                .iter()
-                .chain(walk.goals.first().map(|(goal, _)| goal))
-                .map(|pos| pos.row + 1)
-                .max()
-                .unwrap_or(0);
+            let least = walk.rows_needed();
             for (bits, rows) in tables::bit_shapes(bytes, cell, least).into_iter().filter(|_| is_bits) {
                 let bits = if let Some(BitOrder::HighFirst(bits)) = walk.bit_order { bits } else { bits };
                 let sheet = self.sheet(spot, &bytes[..rows * size], true).with("cell", cell, code.clone()).with(
@@ -105,13 +99,7 @@ impl Leads<'_> {
         for first in firsts {
             let lane = Lane { bytes: self.bytes(first), cell, step };
             let rows = |count: usize| (count * stride).div_ceil(step).min(lane.len());
-            let needed = walk
-                .start
-                .iter()
-                .chain(walk.goals.first().map(|(goal, _)| goal))
-                .map(|pos| pos.row + 1)
-                .max()
-                .unwrap_or(0);
+            let needed = walk.rows_needed();
             // The first rows may be all wall, but the start has floor beside it.
             let start_row = walk.start.map_or(0, |start| start.row);
             let beside_start = lane
