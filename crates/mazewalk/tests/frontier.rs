@@ -133,7 +133,7 @@ fn a_route_and_its_reverse_are_counted_alike() -> Result<()> {
 
 #[test]
 fn work_that_cannot_fit_stops() -> Result<()> {
-    for (side, reason) in [(40, "too wide"), (15, "--max-memory")] {
+    for (side, reason) in [(40, "too wide"), (21, "after 0 of"), (15, "--max-memory")] {
         let outcome = load(&room(side, side), &[])?.count(Selection::All, &Limits::default().max_memory(1 << 20));
         assert!(matches!(&outcome, Err(Error::Stopped(message)) if message.contains(reason)), "{outcome:?}");
     }

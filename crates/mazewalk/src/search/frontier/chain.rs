@@ -8,6 +8,7 @@
 //! no link leads above the node's parent. The block is on the line if the start is under that node.
 
 use std::iter::successors;
+use std::ops::Range;
 
 use super::net::Net;
 use crate::error::Result;
@@ -18,8 +19,8 @@ use crate::search::space::Node;
 pub(super) struct Span {
     pub entry: Node,
     pub exit: Node,
-    /// The block's link, if it has only one.
-    pub bridge: Option<u32>,
+    /// Where its links are among the chain's.
+    links: Range<usize>,
 }
 
 pub(super) struct Chain<'a> {
@@ -28,6 +29,8 @@ pub(super) struct Chain<'a> {
     pub spans: Vec<Span>,
     /// For each link, the entry of its span.
     owners: Vec<Node>,
+    /// The links of each span in turn.
+    links: Vec<u32>,
 }
 
 struct Frame {
@@ -42,7 +45,7 @@ struct Frame {
 impl<'a> Chain<'a> {
     /// `None` if there is no route.
     pub fn of(net: &'a Net, meter: &mut Meter) -> Result<Option<Self>> {
-        let mut chain = Self { net, spans: Vec::new(), owners: vec![Node::MAX; net.links.len()] };
+        let mut chain = Self { net, spans: Vec::new(), owners: vec![Node::MAX; net.links.len()], links: Vec::new() };
         let (mut ranks, mut seen, mut pending) = (vec![0; net.sink() as usize + 1], 1, Vec::new());
         let mut stack = vec![Frame { node: net.sink(), tried: 0, low: 1, pending: 0 }];
         ranks[net.sink() as usize] = 1;
@@ -83,7 +86,12 @@ impl<'a> Chain<'a> {
     fn extend(&mut self, exit: Node, links: &[u32]) {
         let entry = self.spans.last().map_or(0, |span| span.exit);
         links.iter().for_each(|&link| self.owners[link as usize] = entry);
-        self.spans.push(Span { entry, exit, bridge: (links.len() == 1).then_some(links[0]) });
+        self.spans.push(Span { entry, exit, links: self.links.len()..self.links.len() + links.len() });
+        self.links.extend(links);
+    }
+
+    pub fn links(&self, span: &Span) -> &[u32] {
+        &self.links[span.links.clone()]
     }
 
     /// A node's links within a span.
@@ -104,6 +112,6 @@ impl<'a> Chain<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.net.bytes() + held(&self.spans) + held(&self.owners)
+        self.net.bytes() + held(&self.spans) + held(&self.owners) + held(&self.links)
     }
 }

@@ -9,6 +9,7 @@
 //! 3. [`block`] contracts a block's corridors, which leaves its junctions.
 //! 4. [`order`] chooses the order in which to sweep the junctions, and [`plan`] writes it out as steps.
 //! 5. [`sum`] or [`dearest`] runs the sweep; its [`stepper`] merges the partial routes that look alike at the [`edge`].
+//!    A wide, [`flat`] block is counted in one array of [`words`] instead.
 //!
 //! Time grows in step with a block's size, and exponentially only with its width.
 
@@ -16,17 +17,20 @@ mod block;
 mod chain;
 mod dearest;
 mod edge;
+mod flat;
 mod net;
 mod order;
 mod plan;
 mod stepper;
 mod sum;
+mod words;
 
 use num_bigint::BigUint;
 
 use self::block::Block;
 use self::chain::Chain;
 use self::edge::SLOTS;
+use self::flat::Flat;
 use self::net::Net;
 use self::order::Order;
 use super::{Best, best};
@@ -44,14 +48,18 @@ pub(super) fn count(game: &Game, meter: &mut Meter) -> Result<Option<BigUint>> {
     let Some(net) = Net::of(game, false, meter)? else { return Ok(None) };
     let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(BigUint::ZERO)) };
     let (mut factors, mut may_try) = (Vec::new(), true);
-    for span in chain.spans.iter().filter(|span| span.bridge.is_none()) {
+    for span in chain.spans.iter().filter(|span| chain.links(span).len() > 1) {
         let block = Block::of(&chain, span, meter)?;
         let order = order::choose(&block, meter)?;
         // Parity alone can rule out covering a board of any width.
         if net.cover && is_slow(order.as_ref()) && std::mem::take(&mut may_try) && briefly(game, meter)? == Some(None) {
             return Ok(Some(BigUint::ZERO));
         }
-        factors.push(sum::count(&block, &order.ok_or_else(too_wide)?.junctions, meter)?);
+        let rating = order.as_ref().map_or(f64::INFINITY, |order| order.rating);
+        factors.push(match Flat::of(&chain, span).filter(|flat| flat.rating() < rating) {
+            Some(flat) => flat.count(block.bytes, meter)?,
+            None => sum::count(&block, &order.ok_or_else(too_wide)?.junctions, meter)?,
+        });
     }
     // Multiplying in pairs keeps the numbers of like size, which a long chain of blocks needs.
     while factors.len() > 1 {
@@ -70,7 +78,7 @@ pub(super) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Option<Be
     let Some(chain) = Chain::of(&net, meter)? else { return Ok(Some(None)) };
     let (mut moves, mut may_try) = (Vec::new(), true);
     for span in &chain.spans {
-        if let Some(link) = span.bridge {
+        if let &[link] = chain.links(span) {
             moves.push(net.links[link as usize].move_from(span.entry));
             continue;
         }

@@ -23,6 +23,10 @@ pub(super) struct Link {
 }
 
 impl Link {
+    pub fn ends(&self) -> [Node; 2] {
+        [self.from, self.edge.to]
+    }
+
     pub fn beyond(&self, node: Node) -> Node {
         if node == self.from { self.edge.to } else { self.from }
     }
@@ -40,6 +44,8 @@ pub(super) struct Net {
     incident: Vec<u32>,
     firsts: Vec<u32>,
     cells: Vec<Cell>,
+    /// The goal, where the sink stands for just one.
+    goal: Option<Cell>,
     shape: Shape,
     /// What it costs to enter each node, if that is how moves are priced.
     tolls: Option<Vec<Cost>>,
@@ -82,7 +88,8 @@ impl Net {
             firsts[node as usize] -= 1;
             incident[firsts[node as usize] as usize] = link;
         }
-        let net = Self { links, cover, incident, firsts, cells, shape: board.shape, tolls, graph };
+        let goal = board.goals.first().copied().filter(|_| board.goals.len() == 1 && !cover);
+        let net = Self { links, cover, incident, firsts, cells, goal, shape: board.shape, tolls, graph };
         meter.check(Progress::new(net.cells.len(), "states reached"), net.bytes())?;
         Ok(Some(net))
     }
@@ -105,9 +112,9 @@ impl Net {
         }
     }
 
-    /// Where a node is. The sink is nowhere.
+    /// Where a node is. The sink may be nowhere.
     pub fn pos(&self, node: Node) -> Option<Pos> {
-        self.cells.get(node as usize).map(|&cell| self.shape.pos(cell))
+        self.cells.get(node as usize).or(self.goal.as_ref()).map(|&cell| self.shape.pos(cell))
     }
 
     pub fn bytes(&self) -> usize {
