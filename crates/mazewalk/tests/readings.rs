@@ -23,6 +23,8 @@ fn these_give_the_route_that_a_reader_would() {
         ("１，１，１，１\n２，０，１，１\n１，０，０，３\n１，１，１，１\n", "dsdd"),
         ("0 0 0\n0 1 0\n0 0 0\n", "ddss"),
         ("0000000\nS 0   0\n0   0 T\n0000000\n", "dsddwddsd"),
+        ("........\n.....#..\n........\n", "dddddddss"),
+        ("........\n..##....\n........\n", "dddddddss"),
         ("S..............T", "ddddddddddddddd"),
         (&format!("char map[] = {{{}}};", minus_one.join(",")), "dssddd"),
     ];

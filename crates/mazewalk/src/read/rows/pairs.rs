@@ -87,8 +87,10 @@ fn weigh(rows: &[Vec<Pair>]) -> Verdict {
     let turns: usize = runs().map(|run| turns_in(&run[0])).sum();
     let is_customary = |&pair: &Pair| matches!(pair, ('█', '█') | ('[', ']')) || (turns >= 2 && is_wide(pair.0));
     let customary = rows.iter().flatten().any(is_customary);
-    // Two thick at the sides but one thick at the top.
+    // Two thick at the sides but one thick at the top. The floor around a few obstacles is no frame.
     let framed = rows.len() >= 3
+        && turns > 0
+        && rows[0].first().is_some_and(|&(corner, _)| !". 0".contains(corner))
         && rows[0].iter().all(|pair| Some(pair) == rows[0].first())
         && rows[0] != rows[1]
         && rows.iter().all(|row| row.first() == rows[0].first() && row.last() == rows[0].last());
