@@ -28,6 +28,7 @@ mod program;
 mod read;
 mod rules;
 pub mod search;
+mod threads;
 mod write;
 
 pub use error::{Error, Result};

@@ -17,43 +17,49 @@ use crate::error::Result;
 use crate::grid::{Cell, Cells, Plane, Pos, Shape, TwoTone, Values};
 use crate::limits::{Limits, Meter, Progress};
 use crate::options::{Form, Options};
+use crate::threads::on_both;
 
 /// Up to this size the guesser may doubt that the lines are the rows, and needs a byte a cell to try others.
 const FEWEST_CELLS: usize = 1 << 18;
-/// The bytes read at a time. They must hold the first three rows.
+/// The bytes read first. They must hold three rows. Each thread then reads a third as many at a time.
 const BLOCK: usize = 1 << 17;
 const MOST_MARKS: usize = 64;
 /// More could be a word of a caption.
 const MOST_MARKS_IN_A_ROW: usize = 2;
 
+/// The cells that hold neither tone.
+type Marks = BTreeMap<Cell, u8>;
+
 /// The input as a sheet, if it is a large plain map.
 pub(crate) fn stream(source: &Source, options: &Options, limits: &Limits) -> Result<Option<Sheet>> {
     match &source.0 {
-        Kind::Bytes(bytes) => read(std::io::Cursor::new(&bytes[..]), options, limits),
+        Kind::Bytes(bytes) => read(|| Some(std::io::Cursor::new(&bytes[..])), options, limits),
         // A pipe can be read only once, so it is not even opened.
         Kind::File(path) if !path.is_file() => Ok(None),
-        Kind::File(path) => File::open(path).map_or(Ok(None), |file| read(file, options, limits)),
+        Kind::File(path) => read(|| File::open(path).ok(), options, limits),
     }
 }
 
 /// What the beginning and the end of the input promise.
+#[derive(Clone, Copy)]
 struct Plan {
     shape: Shape,
+    /// Where the first row begins.
+    first: usize,
     ending: &'static [u8],
     /// The likely wall, and the likely floor.
     tones: [u8; 2],
 }
 
 impl Plan {
-    /// Leaves the input at its first row.
-    fn of(input: &mut (impl Read + Seek), block: &mut Vec<u8>) -> Option<Self> {
+    fn of(mut input: impl Read + Seek) -> Option<Self> {
         let size = usize::try_from(input.seek(SeekFrom::End(0)).ok()?).ok().filter(|&size| size > FEWEST_CELLS)?;
         let mut tail = [0; 64];
         input.seek(SeekFrom::End(-64)).and_then(|_| input.read_exact(&mut tail)).ok()?;
-        block.resize(BLOCK, 0);
-        input.rewind().and_then(|()| input.read_exact(block)).ok()?;
+        let mut block = vec![0; BLOCK];
+        input.rewind().and_then(|()| input.read_exact(&mut block)).ok()?;
         let is_break = |byte: &&u8| b"\r\n".contains(byte);
-        let head = block.strip_prefix("\u{feff}".as_bytes()).unwrap_or(block);
+        let head = block.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&block);
         let head = &head[head.iter().take_while(is_break).count()..];
         let (first, last) = (BLOCK - head.len(), size - tail.iter().rev().take_while(is_break).count());
         let line = memchr::memchr(b'\n', head).filter(|&end| end < BLOCK / 3)? + 1;
@@ -67,9 +73,8 @@ impl Plan {
         symbols.sort_by_key(|&byte| Reverse(counts[usize::from(byte)]));
         let mut tones = *symbols.first_chunk::<2>()?;
         tones.sort_by_key(|&tone| (tone != b'#', b". ".contains(&tone), tone != head[0]));
-        input.seek(SeekFrom::Start(first as u64)).ok()?;
         let fits = length.is_multiple_of(line) && shape.cells() > FEWEST_CELLS && shape.width >= 8;
-        (fits && tones.into_iter().all(is_symbol)).then_some(Self { shape, ending, tones })
+        (fits && tones.into_iter().all(is_symbol)).then_some(Self { shape, first, ending, tones })
     }
 
     fn suits(&self, options: &Options) -> bool {
@@ -82,6 +87,47 @@ impl Plan {
             && cut.width.is_none_or(|width| width == self.shape.width)
             && cut.height.is_none_or(|height| height == self.shape.height)
     }
+
+    /// Fills `words` with the rows from `row` on, and returns their marks; or `None` if they break the promise.
+    fn read_rows(
+        &self,
+        mut input: impl Read + Seek,
+        mut row: usize,
+        words: &mut [u64],
+        limits: &Limits,
+    ) -> Result<Option<Marks>> {
+        let Self { shape, first, ending, tones } = *self;
+        let (line, stride) = (shape.width + ending.len(), shape.width.div_ceil(64));
+        let (mut block, mut marks, mut meter) = (vec![0; BLOCK / 3 + 1], Marks::new(), Meter::new(limits));
+        if input.seek(SeekFrom::Start((first + row * line) as u64)).is_err() {
+            return Ok(None);
+        }
+        for words in words.chunks_mut(block.len() / line * stride) {
+            let rows = words.len() / stride;
+            // The last row need have no ending.
+            let block = &mut block[..rows * line - if row + rows == shape.height { ending.len() } else { 0 }];
+            if input.read_exact(block).is_err() {
+                return Ok(None);
+            }
+            for (text, words) in block.chunks(line).zip(words.chunks_mut(stride)) {
+                let (cells, end) = text.split_at(shape.width);
+                let before = marks.len();
+                if !pack(cells, tones, words) {
+                    let strangers =
+                        cells.iter().zip(shape.cell(Pos::new(row, 0))..).filter(|(byte, _)| !tones.contains(byte));
+                    marks.extend(strangers.take(MOST_MARKS_IN_A_ROW + 1).map(|(&byte, cell)| (cell, byte)));
+                }
+                if !ending.starts_with(end) || marks.len() > MOST_MARKS.min(before + MOST_MARKS_IN_A_ROW) {
+                    return Ok(None);
+                }
+                row += 1;
+            }
+            if meter.due(block.len()) {
+                meter.check(Progress::new(row, "rows read"), Plane::size(shape))?;
+            }
+        }
+        Ok(Some(marks))
+    }
 }
 
 /// Whether a byte can only be a cell, and never a separator, a quote or a bracket.
@@ -89,40 +135,24 @@ fn is_symbol(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b" #.*+-_@$%&=~!?".contains(&byte)
 }
 
-fn read(mut input: impl Read + Seek, options: &Options, limits: &Limits) -> Result<Option<Sheet>> {
-    let mut block = Vec::new();
-    let Some(plan) = Plan::of(&mut input, &mut block).filter(|plan| plan.suits(options)) else { return Ok(None) };
-    let Plan { shape, ending, tones } = plan;
-    let (line, stride, bytes) = (shape.width + ending.len(), shape.width.div_ceil(64), Plane::size(shape));
+/// Each half of the rows is read through an input of its own, since copying from the file takes most of the time.
+fn read<R: Read + Seek>(
+    open: impl Fn() -> Option<R> + Sync,
+    options: &Options,
+    limits: &Limits,
+) -> Result<Option<Sheet>> {
+    let Some(plan) = open().and_then(Plan::of).filter(|plan| plan.suits(options)) else { return Ok(None) };
+    let (Plan { shape, tones, .. }, bytes) = (plan, Plane::size(plan.shape));
     limits.afford(bytes, || "before reading the map".into())?;
-    let (mut words, mut marks, mut meter) = (vec![0; bytes / 8], BTreeMap::new(), Meter::new(limits));
-    let mut row = 0;
-    for words in words.chunks_mut(BLOCK / line * stride) {
-        let rows = words.len() / stride;
-        // The last row need have no ending.
-        let block = &mut block[..rows * line - if row + rows == shape.height { ending.len() } else { 0 }];
-        if input.read_exact(block).is_err() {
-            return Ok(None);
-        }
-        for (text, words) in block.chunks(line).zip(words.chunks_mut(stride)) {
-            let (cells, end) = text.split_at(shape.width);
-            let before = marks.len();
-            if !pack(cells, tones, words) {
-                let strangers =
-                    cells.iter().zip(shape.cell(Pos::new(row, 0))..).filter(|(byte, _)| !tones.contains(byte));
-                marks.extend(strangers.take(MOST_MARKS_IN_A_ROW + 1).map(|(&byte, cell)| (cell, byte)));
-            }
-            if !ending.starts_with(end) || marks.len() > MOST_MARKS.min(before + MOST_MARKS_IN_A_ROW) {
-                return Ok(None);
-            }
-            row += 1;
-        }
-        if meter.due(block.len()) {
-            meter.check(Progress { total: Some(shape.height as u64), ..Progress::new(row, "rows read") }, bytes)?;
-        }
-    }
+    let mut words = vec![0; bytes / 8];
+    let (upper, lower) = words.split_at_mut(shape.height / 2 * shape.width.div_ceil(64));
+    let read_half = |(row, words)| open().map_or(Ok(None), |input| plan.read_rows(input, row, words, limits));
+    let [upper, lower] = on_both([(0, upper), (shape.height / 2, lower)], shape.cells() > 8 * BLOCK, read_half);
+    let (Some(mut marks), Some(mut more)) = (upper?, lower?) else { return Ok(None) };
+    marks.append(&mut more);
     let plane = Plane::from_words(shape, words);
-    if !marks.values().all(|&mark| is_symbol(mark) && mark != b' ') || is_doubtful(&plane, tones, &marks) {
+    let are_marks = marks.len() <= MOST_MARKS && marks.values().all(|&mark| is_symbol(mark) && mark != b' ');
+    if !are_marks || is_doubtful(&plane, tones, &marks) {
         return Ok(None);
     }
     let marks = marks.into_iter().map(|(cell, mark)| (cell, mark.into())).collect();
@@ -132,7 +162,7 @@ fn read(mut input: impl Read + Seek, options: &Options, limits: &Limits) -> Resu
 }
 
 /// Whether the characters might not be one cell each: drawn in pairs, spaced out, hex digits, or set in a margin.
-fn is_doubtful(plane: &Plane, tones: [u8; 2], marks: &BTreeMap<Cell, u8>) -> bool {
+fn is_doubtful(plane: &Plane, tones: [u8; 2], marks: &Marks) -> bool {
     let shape = plane.shape();
     // The pairs of an even column and the next that go from wall to floor or back, and the walls and floors in each.
     let pairs = |test: fn(u64, u64) -> u64| {

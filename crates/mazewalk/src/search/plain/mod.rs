@@ -6,6 +6,7 @@
 
 mod cells;
 mod detours;
+mod doors;
 mod flood;
 mod rings;
 mod rooms;
@@ -76,7 +77,7 @@ fn beside(pos: Pos, delta: Delta) -> Pos {
     Pos::new(pos.row.wrapping_add(delta.row as usize), pos.col.wrapping_add(delta.col as usize))
 }
 
-/// Takes `length` steps of `PACE` moves, 1 or 2, and adds the moves to `best`. `leads(first, last, left)` tells
+/// Takes `length` steps of `PACE` moves, 1 or 2, and adds a move for each step to `best`. `leads(first, last, left)` tells
 /// whether the step through these cells, which may be off the board, ends `left` steps from the goal.
 fn walk<const PACE: usize>(
     maze: &Plain,
@@ -91,7 +92,7 @@ fn walk<const PACE: usize>(
     // For each set of sides, the first move that crosses one.
     let firsts: [usize; 16] =
         std::array::from_fn(|sides| maze.sides.iter().position(|side| sides as u8 & side.bit() != 0).unwrap_or(0));
-    best.moves.reserve_exact(PACE * length + 1);
+    best.moves.reserve_exact(PACE * length + 2);
     for left in (0..length).rev() {
         // In a corridor the only way on must be right.
         let mut choices = usize::from(maze.open.around(pos) & !back);
@@ -101,7 +102,7 @@ fn walk<const PACE: usize>(
         }
         others |= choices & (choices - 1);
         (pos, back) = (pace(pos, deltas[firsts[choices]]), backs[firsts[choices]]);
-        best.moves.extend([firsts[choices] as u8; PACE]);
+        best.moves.push(firsts[choices] as u8);
     }
     best.unique = Some(others == 0);
 }

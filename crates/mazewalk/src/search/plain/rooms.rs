@@ -2,7 +2,7 @@
 //!
 //! Where every second cell of every second row is wall, each open cell is a room, diagonal to those posts, or a door
 //! between two posts. A door leads only straight on, so a route goes from room to room, two moves at a time, and a
-//! quarter of the cells are all that need be searched.
+//! quarter of the cells are all that need be searched. [`doors`] first fills most of the dead ends among them.
 //!
 //! A room's four bits are its exits until it is entered. After that it keeps at most the one by which it was entered,
 //! so a later arrival, which comes by another side, finds its own side shut. Whether it keeps that one records the
@@ -12,9 +12,9 @@
 use std::hint::select_unpredictable;
 
 use super::rings::{self, Ground};
-use super::{Plain, afford, beside, walk};
+use super::{Plain, afford, beside, doors, walk};
 use crate::error::Result;
-use crate::grid::{Plane, Pos};
+use crate::grid::Pos;
 use crate::limits::Meter;
 use crate::search::Best;
 
@@ -46,33 +46,6 @@ impl Lattice {
             rooms.next().filter(|_| rooms.next().is_none())
         };
         Some(Self { first, ends: [room_of(maze.start)?, room_of(maze.goal)?] })
-    }
-
-    /// Writes four bits for each room of a row: the sides that lead to another room.
-    fn describe(self, open: &Plane, row: usize, bytes: &mut [u8]) {
-        /// Moves each of 16 pairs of bits to the bottom of four bits.
-        fn widen(pairs: u64) -> u64 {
-            let stages = [(16, 0x0000_ffff_0000_ffff), (8, 0x00ff_00ff_00ff_00ff), (4, 0x0f0f_0f0f_0f0f_0f0f)];
-            let fours = stages.into_iter().fold(pairs & 0xffff_ffff, |bits, (by, mask)| (bits | bits << by) & mask);
-            (fours | fours << 2) & 0x3333_3333_3333_3333
-        }
-        let line = |row: usize| if row < open.shape().height { open.line(row) } else { &[] };
-        let word = |line: &[u64], at: usize| line.get(at).copied().unwrap_or(0);
-        let [far_up, near_up, here, near_down, far_down] =
-            [-2, -1, 0, 1, 2].map(|by| line(row.wrapping_add_signed(by)));
-        for (at, (&rooms, bytes)) in here.iter().zip(bytes.as_chunks_mut::<16>().0).enumerate() {
-            let (before, after) = (word(here, at.wrapping_sub(1)), word(here, at + 1));
-            let [up, right, down, left] = [
-                word(near_up, at) & word(far_up, at),
-                (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62),
-                word(near_down, at) & word(far_down, at),
-                (rooms << 1 | before >> 63) & (rooms << 2 | before >> 62),
-            ]
-            .map(|way| (way & rooms) >> self.first.col & EVEN);
-            for (eight, by) in bytes.as_chunks_mut::<8>().0.iter_mut().zip([0, 32]) {
-                *eight = (widen((up | right << 1) >> by) | widen((down | left << 1) >> by) << 2).to_le_bytes();
-            }
-        }
     }
 }
 
@@ -110,13 +83,9 @@ impl Ground for Rooms<'_> {
 /// The start and the goal must differ.
 pub(super) fn shortest(maze: &Plain, lattice: Lattice, meter: &mut Meter) -> Result<Option<Best>> {
     let (open, shape, [(start, out_of_start), (goal, out_of_goal)]) = (maze.open, maze.open.shape(), lattice.ends);
-    let stride = 16 * (open.line(0).len() | 1);
-    let size = shape.height.div_ceil(2) * stride;
-    afford(size, meter)?;
-    let mut bytes = vec![0; size];
-    for (row, bytes) in (lattice.first.row..shape.height).step_by(2).zip(bytes.chunks_mut(stride)) {
-        lattice.describe(open, row, bytes);
-    }
+    let stride = doors::stride(open);
+    afford(shape.height.div_ceil(2) * stride, meter)?;
+    let mut bytes = doors::of(open, lattice.first, [start, goal].map(|end| Pos::new(end.row / 2, end.col / 2)));
     let first_bit = |pos: Pos| (pos.row / 2 * 8 * stride + pos.col / 2 * 4) as u32;
     let steps = rings::steps(2 * stride);
     // The goal is reached by no side, so the search begins with its neighbours.
@@ -128,11 +97,19 @@ pub(super) fn shortest(maze: &Plain, lattice: Lattice, meter: &mut Meter) -> Res
     rings::spread(&mut rooms, seeds, steps, meter)?;
     let Some(length) = rooms.length else { return Ok(None) };
 
-    let mut best = Best { moves: out_of_start.iter().map(|&mv| mv as u8).collect(), unique: Some(true) };
+    let mut best = Best { moves: Vec::new(), unique: Some(true) };
     walk::<2>(maze, &mut best, start, length, |door, room, left| {
-        let has_kept = |bit: u32| bytes[bit as usize / 8] >> (bit % 8) & 15 != 0;
-        shape.contains(room) && open.get(door) & open.get(room) & (has_kept(first_bit(room)) == (left & 2 != 0))
+        shape.contains(room) && {
+            let kept = bytes[first_bit(room) as usize / 8] >> (first_bit(room) % 8) & 15;
+            open.get(door) & open.get(room) & (kept != doors::FILLED) & ((kept != 0) == (left & 2 != 0))
+        }
     });
+    // The moves are doubled only now, so that they and the rooms are not held together.
+    drop(bytes);
+    let lead = usize::from(out_of_start.is_some());
+    best.moves.resize(lead + 2 * length, 0);
+    (0..2 * length).rev().for_each(|at| best.moves[lead + at] = best.moves[at / 2]);
+    best.moves[..lead].fill(out_of_start.unwrap_or(0) as u8);
     let into_goal = out_of_goal.and_then(|out| maze.sides.iter().position(|side| side.opposite() == maze.sides[out]));
     best.moves.extend(into_goal.map(|mv| mv as u8));
     Ok(Some(best))

@@ -1,0 +1,129 @@
+//! The doors between a maze's rooms, with most dead ends filled, 64 rooms at a time.
+//!
+//! A route leaves a room by another door than it came in by, so a room with one door is on no route, unless it is an
+//! end. Shutting that door changes no route and no distance between the other rooms, and may leave the next room with
+//! one door. It is right to stop at any point. So the rooms are filled in bands that stay in the cache, each for a few
+//! rounds, and the doors from one band to the next stay as they are.
+
+use crate::grid::{Plane, Pos};
+use crate::threads::on_both;
+
+/// The rows of rooms that are filled together.
+const BAND: usize = if cfg!(test) { 7 } else { 64 };
+const ROUNDS: usize = 8;
+/// So many bytes take far longer to write than a thread does to start.
+const LARGE: usize = 1 << 17;
+/// The four bits of a room that has no door left. No door leads to it, so they are never read as doors.
+pub(super) const FILLED: u8 = 15;
+
+/// The bytes from one row of rooms to the next. An odd multiple of 16 spreads a column over the cache.
+pub(super) fn stride(open: &Plane) -> usize {
+    32 * open.line(0).len().div_ceil(2) + 16
+}
+
+/// Four bits for each room: the sides that lead on. `first` is the cell of the first room; `ends` count in rooms.
+pub(super) fn of(open: &Plane, first: Pos, ends: [Pos; 2]) -> Vec<u8> {
+    let (stride, rows) = (stride(open), open.shape().height.div_ceil(2));
+    let mut bytes = vec![0; rows * stride];
+    let (upper, lower) = bytes.split_at_mut(rows / 2 * stride);
+    on_both([(0, upper), (rows / 2, lower)], rows * stride > LARGE, |(top, bytes)| {
+        let mut band = Band::new(stride / 32);
+        for (top, bytes) in (top..).step_by(BAND).zip(bytes.chunks_mut(BAND * stride)) {
+            band.read(open, first, top..top + bytes.len() / stride, ends);
+            band.fill();
+            bytes.chunks_mut(stride).enumerate().for_each(|(row, bytes)| band.write(row + 1, bytes));
+        }
+    });
+    bytes
+}
+
+/// A bit for each room. A blank word comes before each row, and the row above the band comes first.
+#[derive(Default)]
+struct Band {
+    width: usize,
+    right: Vec<u64>,
+    down: Vec<u64>,
+    /// The rooms that may be filled.
+    spare: Vec<u64>,
+    dead: Vec<u64>,
+}
+
+impl Band {
+    fn new(words: usize) -> Self {
+        Self { width: words + 1, ..Self::default() }
+    }
+
+    fn read(&mut self, open: &Plane, first: Pos, rows: std::ops::Range<usize>, ends: [Pos; 2]) {
+        let (width, size) = (self.width, (rows.len() + 1) * self.width + 1);
+        for (words, bits) in [(&mut self.right, 0), (&mut self.down, 0), (&mut self.spare, !0), (&mut self.dead, 0)] {
+            words.clear();
+            words.resize(size, bits);
+        }
+        let line = |row: usize| if row < open.shape().height { open.line(row) } else { &[] };
+        let word = |line: &[u64], at: usize| line.get(at).copied().unwrap_or(0);
+        for row in usize::from(rows.start == 0)..=rows.len() {
+            let [here, near, far] = [0, 1, 2].map(|by| line(2 * (rows.start + row - 1) + first.row + by));
+            for (at, &rooms) in here.iter().enumerate() {
+                let after = word(here, at + 1);
+                let right = rooms & (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62);
+                let down = rooms & word(near, at) & word(far, at);
+                self.right[row * width + 1 + at / 2] |= even_bits(right >> first.col) << (at % 2 * 32);
+                self.down[row * width + 1 + at / 2] |= even_bits(down >> first.col) << (at % 2 * 32);
+            }
+        }
+        for end in ends.into_iter().filter(|end| rows.contains(&end.row)) {
+            self.spare[(end.row - rows.start + 1) * width + 1 + end.col / 64] &= !(1 << (end.col % 64));
+        }
+    }
+
+    fn fill(&mut self) {
+        let Self { width, right, down, spare, dead } = self;
+        let (width, len) = (*width, right.len() - 1 - *width);
+        for _ in 0..ROUNDS {
+            let (ups, downs, spare) = (&down[..len], &down[width..][..len], &spare[width..][..len]);
+            let (rights, befores, found) = (&right[width..][..len], &right[width - 1..][..len], &mut dead[..len]);
+            for at in 0..len {
+                let (up, down, right, left) = (ups[at], downs[at], rights[at], rights[at] << 1 | befores[at] >> 63);
+                found[at] = spare[at] & !(up & down | left & right | (up | down) & (left | right));
+            }
+            let (here, after) = (&dead[..len], &dead[1..][..len]);
+            for (at, right) in right[width..][..len].iter_mut().enumerate() {
+                *right &= !(here[at] | here[at] >> 1 | after[at] << 63);
+            }
+            for ((down, here), below) in down[width..].iter_mut().zip(here).zip(&here[width..]) {
+                *down &= !(here | below);
+            }
+        }
+    }
+
+    fn write(&self, row: usize, bytes: &mut [u8]) {
+        for (at, bytes) in (row * self.width + 1..).zip(bytes.as_chunks_mut::<32>().0) {
+            let left = self.right[at] << 1 | self.right[at - 1] >> 63;
+            let sides = [self.down[at - self.width], self.right[at], self.down[at], left];
+            let filled = self.spare[at] & !sides.iter().fold(0, |any, side| any | side);
+            let sides = sides.map(|side| (side | filled).to_le_bytes());
+            for (eighth, four) in bytes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                *four =
+                    (0..4).fold(0, |bits, side| bits | SPREAD[usize::from(sides[side][eighth])] << side).to_le_bytes();
+            }
+        }
+    }
+}
+
+/// Each byte with its bits four places apart.
+static SPREAD: [u32; 256] = {
+    let (mut spread, mut byte) = ([0; 256], 1);
+    while byte < 256 {
+        spread[byte] = spread[byte / 2] << 4 | byte as u32 & 1;
+        byte += 1;
+    }
+    spread
+};
+
+/// Every second bit, moved together.
+#[inline]
+fn even_bits(word: u64) -> u64 {
+    const MASKS: [u64; 5] =
+        [0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f, 0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff, 0xffff_ffff];
+    (0..5).fold(word & 0x5555_5555_5555_5555, |bits, stage| (bits | bits >> (1 << stage)) & MASKS[stage])
+}
