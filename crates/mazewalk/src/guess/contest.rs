@@ -91,12 +91,14 @@ impl<'a> Contest<'a> {
                 || (whole_rows && strip.len > 1 << 18)
                 || sheet.exits.is_some();
             let best = self.try_frame(subject, frame, weight + own_weight, |_| 0.0, alone && settled, false)?;
-            let census = strip.cells.census();
-            // A board with hardly a wall looks the same at any width.
-            let bare = census.0.first().is_some_and(|tally| tally.count * 100 >= strip.len * 93);
-            let plain_text = strip.text && (bare || is_usual(&census.0));
-            let convincing = own_weight >= 3.0 && (strip.len < 36 || plain_text || best.is_some_and(|(_, neat)| neat));
-            if settled || convincing {
+            let is_plain_text = || {
+                let census = strip.cells.census();
+                // A board with hardly a wall looks the same at any width.
+                let is_bare = census.0.first().is_some_and(|tally| tally.count * 100 >= strip.len * 93);
+                strip.text && (is_bare || is_usual(&census.0))
+            };
+            if settled || own_weight >= 3.0 && (strip.len < 36 || best.is_some_and(|(_, neat)| neat) || is_plain_text())
+            {
                 // Rows of numbers may still be wide cells, or rows of bits.
                 return Ok(strip.text
                     || is_told
@@ -229,10 +231,10 @@ impl<'a> Contest<'a> {
             );
         }
         // A route between ends that nothing marks is weak evidence, so a rival is named more readily.
-        let is_marked = candidate.bases.iter().any(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
+        let has_marked_end = candidate.bases.iter().any(|basis| matches!(basis, Basis::Told | Basis::Marker(_)));
         match self
             .rival
-            .filter(|rival| rival.candidate.score > candidate.score - if is_marked { CLOSE } else { 2.5 * CLOSE })
+            .filter(|rival| rival.candidate.score > candidate.score - if has_marked_end { CLOSE } else { 2.5 * CLOSE })
         {
             Some(rival) => {
                 let other = rival.reading.command_line();

@@ -48,7 +48,7 @@ impl<'a> Plain<'a> {
         if let Some(lattice) = Lattice::of(self) {
             return rooms::shortest(self, lattice, meter);
         }
-        let mut patience = Patience { in_vain: 1 << 15, in_all: 2 * Plane::size(self.open.shape()) / 8 + (1 << 16) };
+        let mut patience = Patience { in_vain: 1 << 15, in_all: Plane::size(self.open.shape()) / 7 + (1 << 16) };
         loop {
             match detours::shortest(self, patience, meter)? {
                 Outcome::Settled(best) => return Ok(best),

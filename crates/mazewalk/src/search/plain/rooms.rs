@@ -108,8 +108,12 @@ pub(super) fn shortest(maze: &Plain, lattice: Lattice, meter: &mut Meter) -> Res
     drop(bytes);
     let lead = usize::from(out_of_start.is_some());
     best.moves.resize(lead + 2 * length, 0);
-    (0..2 * length).rev().for_each(|at| best.moves[lead + at] = best.moves[at / 2]);
-    best.moves[..lead].fill(out_of_start.unwrap_or(0) as u8);
+    let moves = &mut best.moves[..];
+    for at in (0..length).rev() {
+        let mv = moves[at];
+        moves[lead + 2 * at..][..2].fill(mv);
+    }
+    moves[..lead].fill(out_of_start.unwrap_or(0) as u8);
     let into_goal = out_of_goal.and_then(|out| maze.sides.iter().position(|side| side.opposite() == maze.sides[out]));
     best.moves.extend(into_goal.map(|mv| mv as u8));
     Ok(Some(best))
