@@ -18,7 +18,9 @@
 #[cfg(test)]
 extern crate self as mazewalk;
 
+mod draw;
 mod error;
+mod generate;
 mod grid;
 mod guess;
 mod limits;
@@ -29,9 +31,11 @@ mod read;
 mod rules;
 pub mod search;
 mod threads;
+mod trace;
 mod write;
 
 pub use error::{Error, Result};
+pub use generate::Generator;
 pub use grid::{Pos, Shape};
 pub use guess::{Choice, Reading};
 pub use limits::{Limits, Progress};
@@ -40,3 +44,4 @@ pub use options::{OptionInfo, Options};
 pub use read::Source;
 pub use rules::{Puzzle, Referee};
 pub use search::{Count, Selection};
+pub use trace::{Trace, TraceEvent};

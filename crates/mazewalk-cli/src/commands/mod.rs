@@ -3,9 +3,11 @@
 mod all;
 mod check;
 mod count;
+mod generate;
 mod scan;
 mod show;
 mod solve;
+mod trace;
 
 use std::ffi::OsStr;
 
@@ -24,6 +26,8 @@ pub(crate) static COMMANDS: &[&Command] = &[
     &check::COMMAND,
     &show::COMMAND,
     &scan::COMMAND,
+    &trace::COMMAND,
+    &generate::COMMAND,
 ];
 
 /// The command that runs when none is named.

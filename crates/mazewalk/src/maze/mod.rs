@@ -63,6 +63,9 @@ impl Maze {
             return guess::interpret(&[vec![sheet]], options, &limits)?.into_iter().map(Self::new).collect();
         }
         let file = source.content()?;
+        if let Some(sheets) = read::picture::read(&file, options, &limits)? {
+            return guess::interpret(&[sheets], options, &limits)?.into_iter().map(Self::new).collect();
+        }
         if crate::program::needs_scan(&file, options) {
             return Ok(vec![scan::best(&file, options)?]);
         }

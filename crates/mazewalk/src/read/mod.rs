@@ -11,6 +11,7 @@ mod listing;
 mod literal;
 mod numbers;
 mod pack;
+pub(crate) mod picture;
 mod rows;
 mod sheet;
 mod source;

@@ -1,0 +1,4 @@
+//! Seeded mazes.
+
+/// Makes a maze from a seed.
+pub struct Generator;

@@ -1,0 +1,7 @@
+//! The depth-first search, event by event.
+
+/// The events of a search.
+pub struct Trace;
+
+/// One event.
+pub struct TraceEvent;
