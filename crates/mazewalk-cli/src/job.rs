@@ -24,7 +24,7 @@ pub(crate) struct Job {
     /// The notes so far, since the cases of one file tend to draw the same ones.
     noted: HashSet<String>,
     /// The number of the case in hand, where the file has several.
-    case: Option<usize>,
+    pub case: Option<usize>,
 }
 
 impl Job {
@@ -49,10 +49,16 @@ impl Job {
     /// Says something on standard error, once, unless the run is quiet.
     pub fn note(&mut self, line: &str) -> Result<()> {
         if !self.flag("quiet") && self.noted.insert(line.into()) {
-            self.out.flush()?;
-            self.indicator.iter().for_each(Indicator::clear);
+            self.make_room()?;
             complain(&escaped(line));
         }
+        Ok(())
+    }
+
+    /// Gets the answers so far and the progress line out of the way of what comes next on standard error.
+    pub fn make_room(&mut self) -> Result<()> {
+        self.out.flush()?;
+        self.indicator.iter().for_each(Indicator::clear);
         Ok(())
     }
 

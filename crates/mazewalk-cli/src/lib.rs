@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod console;
+mod drawing;
 mod help;
 mod job;
 mod progress;

@@ -34,12 +34,13 @@ mod threads;
 mod trace;
 mod write;
 
+pub use draw::{Picture, PictureFormat, Screen, Span};
 pub use error::{Error, Result};
 pub use generate::Generator;
 pub use grid::{Pos, Shape};
 pub use guess::{Choice, Reading};
 pub use limits::{Limits, Progress};
-pub use maze::{Find, Maze, Route, Routes, Step, Verdict};
+pub use maze::{Find, Maze, Route, Routes, Step, Verdict, Walk};
 pub use options::{OptionInfo, Options};
 pub use read::Source;
 pub use rules::{Puzzle, Referee};

@@ -7,9 +7,9 @@ use mazewalk::{Error, Result, Step};
 use serde_json::{Value, json};
 
 use super::{Command, is_output};
-use crate::Status;
 use crate::arguments::{file, json, switch};
 use crate::job::Job;
+use crate::{Status, drawing};
 
 pub(super) static COMMAND: Command = Command {
     name: "check",
@@ -21,6 +21,7 @@ pub(super) static COMMAND: Command = Command {
             Arg::new("MOVES").required(true).help("The keys; - for standard input"),
             switch("each", "Print yes or no and the position for each move"),
             json(),
+            drawing::argument(),
         ]
     },
     takes: |info| !is_output(info) || info.name() == "join",
@@ -31,6 +32,7 @@ fn run(job: &mut Job) -> Result<Status> {
     let keys = keys(job)?;
     job.each_maze(|job, maze| {
         let verdict = maze.check(&keys)?;
+        job.draw(|_| Ok(verdict.picture()))?;
         if job.flag("json") {
             let mut object = json!({ "accepted": verdict.is_accepted(), "verdict": verdict.to_string() });
             if job.flag("each") {

@@ -4,6 +4,7 @@ mod all;
 mod check;
 mod count;
 mod generate;
+mod play;
 mod scan;
 mod show;
 mod solve;
@@ -26,6 +27,7 @@ pub(crate) static COMMANDS: &[&Command] = &[
     &check::COMMAND,
     &show::COMMAND,
     &scan::COMMAND,
+    &play::COMMAND,
     &trace::COMMAND,
     &generate::COMMAND,
 ];

@@ -6,15 +6,15 @@ use mazewalk::{Maze, Result};
 use serde_json::{Value, json};
 
 use super::{Command, is_output};
-use crate::Status;
 use crate::arguments::{file, json};
 use crate::job::Job;
+use crate::{Status, drawing};
 
 pub(super) static COMMAND: Command = Command {
     name: "show",
     about: "Print the map as it was read",
     examples: &["dump.c", "memory.bin --from raw --stride 1100 --width 31 --height 31"],
-    arguments: || vec![file(), json()],
+    arguments: || vec![file(), json(), drawing::argument()],
     takes: |info| !is_output(info),
     run,
 };
@@ -28,6 +28,7 @@ fn run(job: &mut Job) -> Result<Status> {
             write!(job.out, "{gap}{maze}")?;
             gap = "\n";
         }
+        job.draw(|_| Ok(maze.picture()))?;
         Ok(Status::Found)
     })
 }

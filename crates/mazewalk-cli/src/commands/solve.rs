@@ -3,15 +3,17 @@
 use mazewalk::Result;
 
 use super::Command;
-use crate::Status;
 use crate::arguments::{file, json, no_route, switch};
 use crate::job::Job;
+use crate::{Status, drawing};
 
 pub(super) static COMMAND: Command = Command {
     name: "solve",
     about: "Print the shortest route (the default command)",
     examples: &["maze.txt", "dump.c --keys hjkl --format 'flag{{md5}}'", "maze.txt --format '{steps}' --no-route -1"],
-    arguments: || vec![file(), switch("longest", "Print the longest route instead"), no_route(), json()],
+    arguments: || {
+        vec![file(), switch("longest", "Print the longest route instead"), no_route(), json(), drawing::argument()]
+    },
     takes: |_| true,
     run,
 };
@@ -21,7 +23,12 @@ fn run(job: &mut Job) -> Result<Status> {
     let longest = job.flag("longest");
     job.each_maze(|job, maze| {
         let route = if longest { maze.longest(&job.limits) } else { maze.solve(&job.limits) }?;
-        let Some(route) = route else { return job.no_route(maze) };
+        let Some(route) = route else {
+            // That there is no route is settled, so a limit met here leaves only the shading out.
+            job.draw(|job| Ok(maze.picture_of_reach(&job.limits).unwrap_or_else(|_| maze.picture())))?;
+            return job.no_route(maze);
+        };
+        job.draw(|_| Ok(route.picture()))?;
         if let Some(warning) = route.tie_warning().filter(|_| !longest) {
             job.note(&format!("warning: {warning}"))?;
         }

@@ -11,7 +11,7 @@ use crate::search::walker::Walker;
 /// What [`Maze::check`] found. It prints as one line that names the first bad move, its cell and the rule broken.
 #[derive(Clone, Debug)]
 pub struct Verdict {
-    maze: Maze,
+    pub(super) maze: Maze,
     /// Where each legal move ended, then the cell that an illegal one tried.
     pub(crate) places: Vec<Delta>,
     /// The legal moves.

@@ -2,10 +2,12 @@
 
 mod check;
 mod explain;
+mod picture;
 mod route;
 mod routes;
 mod scan;
 mod show;
+mod walk;
 
 use std::fmt;
 use std::sync::Arc;
@@ -14,6 +16,7 @@ pub use check::{Step, Verdict};
 pub use route::Route;
 pub use routes::Routes;
 pub use scan::Find;
+pub use walk::Walk;
 
 use crate::error::{Result, refuse};
 use crate::grid::{Board, Cell, Pos, Shape};

@@ -1,0 +1,46 @@
+//! The pictures of a maze, a route and a verdict.
+
+use std::sync::Arc;
+
+use super::{Maze, Route, Verdict};
+use crate::draw::{Picture, Scene};
+use crate::error::Result;
+use crate::limits::{Limits, Meter};
+use crate::search;
+
+impl Maze {
+    pub(super) fn scene(&self) -> Scene {
+        Scene::new(self.game())
+    }
+
+    /// The map with its ends.
+    pub fn picture(&self) -> Picture {
+        Picture(self.scene())
+    }
+
+    /// The map with the cells that the start reaches shaded, which shows why there is no route.
+    ///
+    /// # Errors
+    /// If the limits are reached.
+    pub fn picture_of_reach(&self, limits: &Limits) -> Result<Picture> {
+        let mut scene = self.scene();
+        scene.reached = Some(Arc::new(search::game::reach(self.game(), &mut Meter::new(limits))?));
+        Ok(Picture(scene))
+    }
+}
+
+impl Route {
+    /// The maze with this route.
+    pub fn picture(&self) -> Picture {
+        Picture(self.maze().scene().walked(self.subject().moves))
+    }
+}
+
+impl Verdict {
+    /// The maze with the legal moves, and the first illegal one marked.
+    pub fn picture(&self) -> Picture {
+        let mut scene = self.maze.scene().walked(&self.moves);
+        (scene.fault, scene.shows_walker) = (self.places.get(self.moves.len()).copied(), !self.is_accepted());
+        Picture(scene)
+    }
+}
