@@ -1,5 +1,6 @@
 //! Pictures: on standard error if that is a terminal, and in the file that `--picture` names.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use mazewalk::{Picture, PictureFormat, Result, Screen, Span};
 use crate::arguments::valued;
 use crate::job::Job;
 
-/// The lines around a picture: the command, the reading, the answer and the prompt.
+/// The lines around a picture: the command, the answer and the prompt.
 const SPARE_ROWS: usize = 3;
 
 pub(crate) fn argument() -> Arg {
@@ -40,7 +41,7 @@ impl Job {
         let picture = make(self)?;
         if is_shown {
             self.make_room()?;
-            show(&picture);
+            show(&picture, &self.noted);
         }
         if let Some(path) = path {
             if self.case == Some(1) {
@@ -59,7 +60,8 @@ fn numbered(path: &Path, case: Option<usize>) -> PathBuf {
     path.with_file_name(format!("{stem}-{case}.{extension}"))
 }
 
-fn show(picture: &Picture) {
+/// Leaves room on the screen for the notes above it, which may be warnings.
+fn show(picture: &Picture, notes: &HashSet<String>) {
     let size = terminal_size::terminal_size_of(io::stderr());
     let (columns, rows) = size.map_or((80, 24), |(columns, rows)| (usize::from(columns.0), usize::from(rows.0)));
     let styled = |span: &Span| {
@@ -67,7 +69,8 @@ fn show(picture: &Picture) {
         let style = Style::new().fg_color(ink).bg_color(paper);
         format!("{style}{}{style:#}", span.text)
     };
-    let lines = picture.lines(&Screen::new(columns, rows.saturating_sub(SPARE_ROWS)).colour(has_colour()));
+    let spare = SPARE_ROWS + notes.iter().map(|note| note.len().div_ceil(columns)).sum::<usize>();
+    let lines = picture.lines(&Screen::new(columns, rows.saturating_sub(spare).max(rows / 2)).colour(has_colour()));
     let text: String = lines.iter().map(|line| line.iter().map(styled).collect::<String>() + "\n").collect();
     // If standard error is closed, there is nobody to tell.
     let _ = anstream::stderr().write_all(text.as_bytes());

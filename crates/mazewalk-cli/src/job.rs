@@ -22,7 +22,7 @@ pub(crate) struct Job {
     pub out: BufWriter<Answers>,
     indicator: Option<Indicator>,
     /// The notes so far, since the cases of one file tend to draw the same ones.
-    noted: HashSet<String>,
+    pub noted: HashSet<String>,
     /// The number of the case in hand, where the file has several.
     pub case: Option<usize>,
 }

@@ -68,14 +68,22 @@ impl<'a> Layout<'a> {
         self.corner(pos).by(0.5, 0.5)
     }
 
-    /// Gives the figures from the back to the front, to be drawn on [`palette::FLOOR`]. It may leave out those that
-    /// lie outside `band`, from top to bottom.
+    /// Gives the figures from the back to the front, but perhaps not those above or below `band`.
     pub fn paint(&self, band: Range<f64>, draw: &mut dyn FnMut(Colour, Figure)) {
         let (scene, shape) = (self.scene, self.scene.board().shape);
         let starts = (0..shape.lines()).map(|line| Pos::new(line % shape.height, 0).in_layer(line / shape.height));
         let rows = starts.filter(|&first| (band.start - 2.0..band.end + 1.0).contains(&self.corner(first).y));
-        for first in rows.clone() {
-            let ground = |pos| Some(scene.ground(pos)).filter(|&colour| colour != palette::FLOOR);
+        for first in (0..shape.layers).map(|layer| self.corner(Pos::default().in_layer(layer))) {
+            draw(palette::FLOOR, Figure::Block([first, first.by(shape.width as f64, shape.height as f64)]));
+        }
+        // The walls come together, so that SVG makes one shape of them, with no seams.
+        for (walls, first) in [false, true].into_iter().flat_map(|walls| rows.clone().map(move |first| (walls, first)))
+        {
+            let ground = |pos| {
+                (scene.board().open.get(pos) != walls)
+                    .then(|| scene.ground(pos))
+                    .filter(|&colour| colour != palette::FLOOR)
+            };
             self.runs(first, ground, |colour, [from, to]| draw(colour, Figure::Block([from, to.by(0.0, 1.0)])));
         }
         let cell = |pos: Pos| Figure::Block([self.corner(pos), self.corner(pos).by(1.0, 1.0)]);
@@ -142,18 +150,25 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// In a large maze the signs grow past their cells, unless the picture is of the bare map, which must read back.
     fn sign(&self, pos: Pos, mark: Mark, draw: &mut dyn FnMut(Colour, Figure)) {
         let (centre, [paper, ink]) = (self.centre(pos), mark.colours());
+        let is_bare = self.scene.steps.is_none() && self.scene.reached.is_none();
+        let is_crowded = mark == Mark::Goal && self.scene.board().goals.len() > 16;
+        let size = if is_bare || is_crowded { 1.0 } else { (self.size.x.max(self.size.y) / 64.0).max(1.0) };
+        let disc = |width: f64| Figure::Line([centre; 2], width * size);
+        if size > 1.0 || mark == Mark::Walker {
+            draw(paper, disc(if size > 1.0 { 1.0 } else { 0.7 }));
+        }
+        let arm = size / 4.0;
         match mark {
-            Mark::Start => draw(ink, Figure::Line([centre; 2], 0.5)),
-            Mark::Goal => draw(ink, Figure::Diamond(centre, 0.32)),
-            Mark::Walker => [(paper, 0.7), (ink, 0.3)]
-                .into_iter()
-                .for_each(|(colour, width)| draw(colour, Figure::Line([centre; 2], width))),
+            Mark::Start => draw(ink, disc(0.5)),
+            Mark::Goal => draw(ink, Figure::Diamond(centre, 0.32 * size)),
+            Mark::Walker => draw(ink, disc(0.3)),
             Mark::Fault => {
-                [-0.25, 0.25]
-                    .into_iter()
-                    .for_each(|y| draw(ink, Figure::Line([centre.by(-0.25, y), centre.by(0.25, -y)], 0.16)));
+                for y in [-arm, arm] {
+                    draw(ink, Figure::Line([centre.by(-arm, y), centre.by(arm, -y)], 0.16 * size));
+                }
             }
         }
     }

@@ -21,14 +21,20 @@ pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
     }
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(if scale > 1.0 { png::Compression::Balanced } else { png::Compression::Fast });
+    if scale < 4.0 {
+        // Cells of a pixel or two are like noise: filters and long searches cost much and gain nothing.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
+    }
+    let between_layers =
+        if scene.board().shape.layers > 1 { palette::FAINT.mixed(palette::FLOOR, 0.5) } else { palette::FLOOR };
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer().map_err(io::Error::from)?;
     let (mut band, step) = (Band { pixels: Vec::new(), width, top: 0, scale }, BAND_PIXELS.div_ceil(width));
     for top in (0..height).step_by(step) {
         band.top = top;
         band.pixels.clear();
-        band.pixels.resize(width * step.min(height - top), palette::FLOOR.0);
+        band.pixels.resize(width * step.min(height - top), between_layers.0);
         layout.paint(top as f64 / scale..(top + step) as f64 / scale, &mut |colour, figure| band.draw(colour, figure));
         rows.write_all(band.pixels.as_flattened())?;
     }
@@ -49,8 +55,7 @@ impl Band {
         match figure {
             Figure::Block(corners) => self.fill(colour, corners, 0.0, |_| -1.0),
             // In so few pixels a sign would hide the colour of its cell, and a route fills the cells that it passes.
-            Figure::Line([from, to], _) if self.scale < 6.0 && from == to && colour != palette::ROUTE => {}
-            Figure::Diamond(..) if self.scale < 6.0 => {}
+            Figure::Line(_, size) | Figure::Diamond(_, size) if size < 2.0 * pixel && colour != palette::ROUTE => {}
             Figure::Line([from, to], width) => {
                 let (along, radius) = (to.by(-from.x, -from.y), (width / 2.0).max((1.5 * pixel).min(0.5)));
                 let corners = [f64::min, f64::max].map(|pick| Point { x: pick(from.x, to.x), y: pick(from.y, to.y) });

@@ -5,6 +5,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, Wrap};
 
 use super::session::Session;
 use crate::console::escaped;
@@ -17,9 +18,11 @@ const CONTROLS: [&str; 2] = [
 
 pub(super) fn draw(session: &Session, frame: &mut Frame) {
     let (maze, walk) = (&session.maze, &session.walk);
-    let parts = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(2)];
+    let reading = escaped(&format!("read as: {}", maze.reading().command_line()));
+    let reading_rows = if reading.len() > frame.area().width.into() { 2 } else { 1 };
+    let parts = [Constraint::Length(reading_rows), Constraint::Fill(1), Constraint::Length(3), Constraint::Length(2)];
     let [top, middle, status, bottom] = Layout::vertical(parts).areas(frame.area());
-    frame.render_widget(Line::from(escaped(&format!("read as: {}", maze.reading().command_line()))), top);
+    frame.render_widget(Paragraph::new(reading).wrap(Wrap::default()), top);
 
     let screen = Screen::new(middle.width.into(), middle.height.into()).colour(has_colour());
     let screen = session.scroll.map_or(screen, |[down, right]| screen.scrolled(down, right));
@@ -35,7 +38,9 @@ pub(super) fn draw(session: &Session, frame: &mut Frame) {
         "" => format!("Move with the arrows, or with {}", maze.keys().collect::<Vec<_>>().join(" ")),
         message => message.into(),
     };
-    frame.render_widget(Text::from(vec![Line::from(typed), Line::from(escaped(&message)).bold()]), status);
+    let [keys, note] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(status);
+    frame.render_widget(Line::from(typed), keys);
+    frame.render_widget(Paragraph::new(escaped(&message)).bold().wrap(Wrap::default()), note);
     frame.render_widget(Text::from_iter(CONTROLS).dim(), bottom);
 }
 
