@@ -59,7 +59,7 @@ fn a_loose_limit_on_steps_leaves_the_shortest_routes_quick_to_count() {
 }
 
 #[test]
-fn a_line_drawing_is_not_walked_by_characters_in_silence() {
-    let maze = load("+--+--+\n|S    |\n+--+  +\n|T    |\n+--+--+\n", &[]).unwrap();
-    assert!(maze.reading().warnings().iter().any(|warning| warning.contains("line drawing")));
+fn lines_that_make_no_even_rooms_are_not_walked_by_characters_in_silence() {
+    let maze = load("+------+\n|S |   |\n|  | | |\n|-   |T|\n+------+\n", &[]).unwrap();
+    assert!(maze.reading().warnings().iter().any(|warning| warning.contains("a move is one character")));
 }

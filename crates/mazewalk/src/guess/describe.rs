@@ -84,6 +84,9 @@ fn legend_and_ends(subject: Subject, candidate: &Candidate, several: bool) -> Ve
         let (option, values) = if by_walls { ("wall", &legend.walls) } else { ("open", &open) };
         options.extend(values.iter().map(|&value| (option, board.script.name(value))));
     }
+    if subject.options.scenario.is_some() {
+        return options;
+    }
     for ((option, cells), basis) in [("start", &board.starts), ("goal", &board.goals)].into_iter().zip(candidate.bases)
     {
         let within_level =
@@ -97,7 +100,7 @@ fn legend_and_ends(subject: Subject, candidate: &Candidate, several: bool) -> Ve
         };
         let position = position.filter(|_| !several);
         options.extend(match basis {
-            Basis::Marker(value) if position.is_none() || !by_walls || board.levels => {
+            Basis::Marker(value) if position.is_none() || !(by_walls || board.exits.is_some()) || board.levels => {
                 Some((option, board.script.name(value)))
             }
             Basis::Told | Basis::Implied => None,
@@ -107,7 +110,7 @@ fn legend_and_ends(subject: Subject, candidate: &Candidate, several: bool) -> Ve
     options
 }
 
-fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
+fn doubts_about_ends(candidate: &Candidate) -> Vec<String> {
     let (board, mut doubts) = (&candidate.board, Vec::new());
     let [start, goal] = [&board.starts, &board.goals]
         .map(|cells| cells.first().map(|&cell| board.name(board.shape.pos(cell))).unwrap_or_default());
@@ -133,6 +136,12 @@ fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
             command_line(swapped.iter().flatten())
         ));
     }
+    doubts
+}
+
+fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
+    let board = &candidate.board;
+    let mut doubts = if subject.options.scenario.is_some() { Vec::new() } else { doubts_about_ends(candidate) };
     if let Some((rows, floor)) = candidate.filled.as_ref().filter(|(_, floor)| *floor != 32) {
         let named: Vec<String> =
             rows.iter().take(8).map(|&row| (row as i64 + board.notation.base).to_string()).collect();
@@ -163,10 +172,13 @@ fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
             board.script.name(wall)
         ));
     }
+    let told_form = subject.options.is_told("from") && !subject.sheet.settings.iter().any(|set| set.option == "from");
     let holds = |symbols: &str| symbols.chars().any(|c| candidate.census.count(u32::from(c).into()) > 2);
-    if holds("|│") && holds("-_─") && !subject.options.names_symbols() {
+    if holds("|│") && holds("-_─") && !subject.options.names_symbols() && !told_form {
         doubts.push(
-            "this looks like a line drawing, but each character is taken as a cell, so moves count characters".into(),
+            "the walls are lines, but they were not read as a drawing of even rooms, so a move is one character; \
+             check the map with 'show'"
+                .into(),
         );
     }
     if subject.strip.lane.bits.is_some() && subject.options.cut.bits.is_none() {

@@ -3,7 +3,7 @@
 use super::Context;
 use super::legend::{is_floor, is_solid};
 use crate::grid::{Board, Script, Tally};
-use crate::options::Place;
+use crate::options::{Form, Place};
 
 const STARTS: &str = "SsP🟩🟢🐭🐁🐀🚶🏃🧍🙂😀🤖";
 const GOALS: &str = "TEGFDtegf🟥🔴🧀🏁🚩🎯🏆🚪";
@@ -33,7 +33,8 @@ pub(super) fn find(context: &Context, board: &Board) -> Markers {
     let (legend, rules) = (&context.options.legend, &context.options.rules);
     let each = if board.levels { board.shape.layers } else { 1 };
     let mut markers = Markers::default();
-    if context.options.cut.has_sides() {
+    // In a Moving AI map, letters are kinds of ground.
+    if context.options.cut.has_sides() || context.options.cut.form == Some(Form::MovingAi) {
         return markers;
     }
     let told = [&legend.start, &legend.goal].into_iter().flatten();
@@ -62,12 +63,16 @@ pub(super) fn find(context: &Context, board: &Board) -> Markers {
         free.iter().any(|tally| tally.value == code(c) && (each..=most).contains(&tally.count) && !is_door(tally.value))
     };
     let first_of = |symbols: &str, most: usize| symbols.chars().find(|&c| stands(c, most)).map(code);
-    let several = if bulk > 2 || board.exits.is_some() || census.count(32) + census.count(46) > 0 {
+    let several = if board.exits.is_some() {
+        board.shape.cells()
+    } else if bulk > 2 || census.count(32) + census.count(46) > 0 {
         (4 * each).max(board.shape.cells() / 50)
     } else {
         each
     };
-    let usual = [first_of(STARTS, each), first_of(GOALS, each).or_else(|| first_of("TEG🟥", several))];
+    // Between thin walls G comes first, since that is what 'show' writes.
+    let shown = first_of("G", several).filter(|_| board.exits.is_some());
+    let usual = [first_of(STARTS, each), shown.or(first_of(GOALS, each)).or_else(|| first_of("TEG🟥", several))];
     let pair = PAIRS.into_iter().find(|pair| pair.iter().all(|&c| stands(c, each))).filter(|_| usual.contains(&None));
     let usual = pair.map_or(usual, |pair| pair.map(|c| Some(code(c))));
     let ends = &mut markers.ends;

@@ -6,6 +6,7 @@ mod picture;
 mod route;
 mod routes;
 mod scan;
+mod scenario;
 mod show;
 mod walk;
 
@@ -25,7 +26,7 @@ use crate::limits::{Limits, Meter};
 use crate::options::Options;
 use crate::read::{self, Source};
 use crate::rules::{Game, Puzzle};
-use crate::search::{self, Count, Selection};
+use crate::search::{self, Atlas, Count, Selection};
 use crate::write::Style;
 
 /// A map with its ends, keys and rules, ready to be searched. Cheap to clone.
@@ -35,7 +36,12 @@ pub struct Maze(Arc<Parts>);
 struct Parts {
     game: Game,
     reading: Reading,
-    style: Style,
+    /// For a scenario's query: the map, whose reading stands for all of them.
+    map: Option<Maze>,
+    style: Arc<Style>,
+    atlas: Arc<Atlas>,
+    /// Whether thin walls were drawn, rather than given as each cell's value.
+    drawn: bool,
 }
 
 impl fmt::Debug for Maze {
@@ -56,11 +62,19 @@ impl Maze {
         }
     }
 
-    /// Reads every maze in `source`: one, or several where a judge's layout repeats.
+    /// Reads every maze in `source`: one, or several where a judge's layout repeats or the `scenario` option names
+    /// a file of queries. The mazes of a scenario share their map.
     ///
     /// # Errors
     /// If the input or an option is wrong.
     pub fn load_all(source: &Source, options: &Options) -> Result<Vec<Self>> {
+        match &options.scenario {
+            Some(scenario) => scenario::load(source, scenario, options),
+            None => Self::load_maps(source, options),
+        }
+    }
+
+    fn load_maps(source: &Source, options: &Options) -> Result<Vec<Self>> {
         let limits = options.limits();
         if let Some(sheet) = read::stream(source, options, &limits)? {
             return guess::interpret(&[vec![sheet]], options, &limits)?.into_iter().map(Self::new).collect();
@@ -84,7 +98,8 @@ impl Maze {
         let game = Game::new(board, &options.rules)?;
         let style = Style::new(&options.output, &game)?;
         reading.warnings.extend(style.lost_braces());
-        Ok(Self(Arc::new(Parts { game, reading, style })))
+        let drawn = game.board().exits.is_some() && !options.cut.has_sides();
+        Ok(Self(Arc::new(Parts { game, reading, map: None, style: style.into(), atlas: Arc::default(), drawn })))
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -97,7 +112,7 @@ impl Maze {
 
     /// How the input was read, and any doubts about that.
     pub fn reading(&self) -> &Reading {
-        &self.0.reading
+        &self.0.map.as_ref().unwrap_or(self).0.reading
     }
 
     /// The size of the map.
@@ -140,7 +155,8 @@ impl Maze {
     /// # Errors
     /// If the limits are reached.
     pub fn solve(&self, limits: &Limits) -> Result<Option<Route>> {
-        search::game::shortest(self.game(), &mut Meter::new(limits))?.map(|best| Route::best(self, best)).transpose()
+        let best = search::game::shortest_with(self.game(), &self.0.atlas, &mut Meter::new(limits))?;
+        best.map(|best| Route::best(self, best)).transpose()
     }
 
     /// The dearest route; among equals, the first in move order.

@@ -2,14 +2,20 @@
 
 use std::fmt;
 
+use unicode_width::UnicodeWidthChar;
+
 use super::Maze;
-use crate::grid::Pos;
+use crate::grid::{Board, Pos, Script, Side};
 
 /// A row a line, with an empty line between layers. Cells are characters where all are printable, and otherwise
-/// decimal numbers with a space between.
+/// decimal numbers with a space between. A drawing or picture with thin walls comes as a `+---+` drawing that reads back
+/// as the same maze, with `S` for the start and `G` for a goal.
 impl fmt::Display for Maze {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (board, shape) = (self.board(), self.shape());
+        if self.0.drawn {
+            return draw(board, f);
+        }
         for line in 0..shape.lines() {
             let (layer, row) = (line / shape.height, line % shape.height);
             f.write_str(if layer > 0 && row == 0 { "\n" } else { "" })?;
@@ -23,5 +29,38 @@ impl fmt::Display for Maze {
             f.write_str("\n")?;
         }
         Ok(())
+    }
+}
+
+fn draw(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let shape = board.shape;
+    let wall = |pos: Pos, side: Side, shut: &'static str, open: &'static str| {
+        if board.bars(shape.cell(pos), side) { shut } else { open }
+    };
+    let rooms = |row: usize| (0..shape.width).map(move |col| Pos::new(row, col));
+    let rule = |row: usize, side: Side| rooms(row).map(|pos| wall(pos, side, "---+", "   +")).collect::<String>();
+    writeln!(f, "+{}", rule(0, Side::Up))?;
+    for row in 0..shape.height {
+        let mut line = String::from(wall(Pos::new(row, 0), Side::Left, "|", " "));
+        for pos in rooms(row) {
+            let mark = mark(board, pos);
+            line.extend([' ', mark]);
+            line.push_str(if mark.width() == Some(2) { "" } else { " " });
+            line.push_str(wall(pos, Side::Right, "|", " "));
+        }
+        writeln!(f, "{}\n+{}", line.trim_end(), rule(row, Side::Down))?;
+    }
+    Ok(())
+}
+
+/// What stands in a room. An `S` or a `G` that is no end is left out.
+fn mark(board: &Board, pos: Pos) -> char {
+    let cell = board.shape.cell(pos);
+    let own = Script::character(board.value(pos)).filter(|c| board.script.characters && !"SG".contains(*c));
+    match () {
+        () if board.starts.contains(&cell) => 'S',
+        () if board.is_goal(cell) => 'G',
+        () if !board.open.get(pos) => '#',
+        () => own.unwrap_or(' '),
     }
 }

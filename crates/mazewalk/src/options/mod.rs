@@ -5,6 +5,7 @@ mod table;
 mod types;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +29,8 @@ pub struct Options {
     pub(crate) legend: LegendOptions,
     pub(crate) rules: RuleOptions,
     pub(crate) output: OutputOptions,
+    /// The file of queries that gives the ends.
+    pub(crate) scenario: Option<PathBuf>,
     timeout: Option<Duration>,
     max_memory: Option<usize>,
     /// The options that shape the answer, as they were typed.

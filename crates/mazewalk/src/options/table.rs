@@ -73,7 +73,7 @@ macro_rules! options {
 pub(super) static OPTIONS: &[OptionInfo] = options! {
     o, v;
 
-    CUT "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw or program"
+    CUT "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw, program, drawing, picture or movingai"
         => o.cut.form = Some(one_of(v, &Form::NAMES)?);
     CUT "offset N" "Where the first cell is: in bytes in a raw file, a program or with --cell, else in values"
         => o.cut.offset = within(v, 0..=isize::MAX as usize)?;
@@ -177,6 +177,8 @@ pub(super) static OPTIONS: &[OptionInfo] = options! {
         => o.rules.white_pearls.push(symbol(v)?);
     RULES "black-pearl SYMBOL ..." "Masyu: turn on it, and go straight through the cells before and after"
         => o.rules.black_pearls.push(symbol(v)?);
+    RULES "scenario FILE" "Moving AI queries, one answer a row; implies --diagonal strict at a cost of the root of 2"
+        => o.scenario = Some(v.into());
 
     OUTPUT "format TEMPLATE"
         "A line for each route, with {moves} {steps} {cost} {n} {cells} {entered} {runs} {turns} \

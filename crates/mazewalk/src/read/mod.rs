@@ -3,12 +3,14 @@
 mod base64;
 mod clean;
 mod colour;
+mod drawing;
 mod encoded;
 mod hex;
 mod layout;
 mod lines;
 mod listing;
 mod literal;
+pub(crate) mod movingai;
 mod numbers;
 mod pack;
 pub(crate) mod picture;
@@ -26,6 +28,7 @@ pub(crate) use stream::stream;
 use crate::error::{Result, refuse};
 use crate::limits::Limits;
 use crate::options::{Form, Options};
+use drawing::Found;
 
 /// A form of text.
 struct Reader {
@@ -71,6 +74,20 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<V
     }
     if let Some(words) = &cut.layout {
         return layout::read(&text, words, options, limits);
+    }
+    let may_be = |form| cut.form.is_none_or(|told| told == form);
+    if may_be(Form::MovingAi)
+        && let Some(sheet) = movingai::read(&text, options)?
+    {
+        return Ok(vec![vec![sheet]]);
+    }
+    match if may_be(Form::Drawing) { drawing::read(&text, options, limits)? } else { Found::Nothing } {
+        Found::Drawing(sheet) => return Ok(vec![vec![*sheet]]),
+        Found::BlockMap(walls) => {
+            let sheets = read_text(&text, options)?.into_iter();
+            return Ok(vec![sheets.map(|sheet| drawing::as_block_map(sheet, &walls)).collect()]);
+        }
+        Found::Nothing => {}
     }
     if cut.form.is_none()
         && let Some(cases) = layout::recognise(&text, options, limits)?

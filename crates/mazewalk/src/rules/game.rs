@@ -17,8 +17,8 @@ pub(crate) struct Game(Arc<Parts>);
 
 struct Parts {
     board: Board,
-    options: RuleOptions,
-    moves: Vec<Move>,
+    options: Arc<RuleOptions>,
+    moves: Arc<[Move]>,
     rules: Vec<Box<dyn Rule>>,
     remembers: bool,
     priced: bool,
@@ -48,10 +48,20 @@ impl Game {
     pub fn new(board: Board, options: &RuleOptions) -> Result<Self> {
         combine::refuse_meaningless(options, &board)?;
         let moves = moves::list(options, &board)?;
-        let mut setup = Setup { options, board: &board, memory: Memory::default() };
+        Self::assemble(board, Arc::new(options.clone()), moves.into())
+    }
+
+    /// The same flat map and rules, between other ends.
+    pub fn between(&self, start: Cell, goal: Cell) -> Result<Self> {
+        let board = Board { starts: vec![start], goals: vec![goal], ..self.board().clone() };
+        Self::assemble(board, Arc::clone(&self.0.options), Arc::clone(&self.0.moves))
+    }
+
+    fn assemble(board: Board, options: Arc<RuleOptions>, moves: Arc<[Move]>) -> Result<Self> {
+        let mut setup = Setup { options: &options, board: &board, memory: Memory::default() };
         let rules: Vec<_> = RULES.iter().filter_map(|build| build(&mut setup).transpose()).collect::<Result<_>>()?;
         let (remembers, priced) = (!setup.memory.is_empty(), rules.iter().any(|rule| rule.sets_costs()));
-        Ok(Self(Arc::new(Parts { board, options: options.clone(), moves, rules, remembers, priced })))
+        Ok(Self(Arc::new(Parts { board, options, moves, rules, remembers, priced })))
     }
 
     pub fn board(&self) -> &Board {
@@ -78,6 +88,13 @@ impl Game {
         let flat = board.shape.layers == 1 && board.exits.is_none();
         let unruled = self.0.rules.len() == usize::from(options.max_steps.is_some()) && options.steps.is_none();
         flat && unruled && self.moves_one_cell() && !options.alter_movement()
+    }
+
+    /// Whether the eight moves of `--diagonal` cross one flat map, with no other rule.
+    pub fn is_eight_way(&self) -> bool {
+        let (board, options) = (self.board(), self.options());
+        let flat = board.shape.layers == 1 && board.exits.is_none() && matches!(options.edge, Edge::Wall | Edge::Lose);
+        flat && options.diagonal.is_some() && self.0.rules.len() == 1 && self.moves_one_cell()
     }
 
     /// Whether a move passes no cell but the one that it ends in.

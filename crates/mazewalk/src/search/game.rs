@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::listing::{self, Listing};
+use super::octile::{Atlas, Octile};
 use super::plain::Plain;
 use super::space::{Explorer, Space};
 use super::{Best, Lister, Selection, best, frontier};
@@ -13,6 +14,14 @@ use crate::options::RuleOptions;
 use crate::rules::{Game, Puzzle};
 
 pub(crate) fn shortest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
+    shortest_with(game, &Atlas::default(), meter)
+}
+
+/// `atlas` may be shared by games that differ only in their ends.
+pub(crate) fn shortest_with(game: &Game, atlas: &Atlas, meter: &mut Meter) -> Result<Option<Best>> {
+    if let Some(octile) = Octile::of(game) {
+        return octile.shortest(atlas, meter);
+    }
     if game.is_priced() || *game.lengths().start() > 0 || game.referee().is_some() {
         return best::shortest(game, meter);
     }
@@ -65,6 +74,9 @@ pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Res
 pub(crate) fn reach(game: &Game, meter: &mut Meter) -> Result<Plane> {
     if let Some(plain) = Plain::of(game) {
         return plain.reach(meter);
+    }
+    if let Some(octile) = Octile::of(game) {
+        return octile.reach(meter);
     }
     let (mut explorer, mut reached, mut node) = (Explorer::new(game)?, Plane::empty(game.board().shape), 0);
     while let Some(&state) = explorer.states.get(node as usize) {

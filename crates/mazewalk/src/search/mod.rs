@@ -14,6 +14,7 @@ pub(crate) mod game;
 mod graph;
 mod lister;
 mod listing;
+mod octile;
 mod plain;
 mod queue;
 pub mod reference;
@@ -30,6 +31,7 @@ pub(crate) use best::Best;
 pub(crate) use lister::{Lister, Poll};
 use listing::Listing;
 pub(crate) use listing::replay;
+pub(crate) use octile::Atlas;
 pub(crate) use space::approximate;
 
 use crate::error::Result;

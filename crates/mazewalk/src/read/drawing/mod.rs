@@ -1,0 +1,181 @@
+//! Line drawings, whose walls stand between the cells: `+--+`, `|_` and box-drawing characters.
+//!
+//! The drawing is found among the lines (`blocks`), a lattice is laid over it (`lattice`), and its rooms are read off
+//! (`plan`, `marks`). Where rooms are one character in size, the same text is also a block map in which a move is one
+//! character. Nothing in it settles that, so one reading is taken and a warning names the other.
+
+mod blocks;
+mod canvas;
+mod lattice;
+mod marks;
+mod plan;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::lines::{Line, left_out, lines, text_sheet};
+use super::{Breaks, Origin, Sheet};
+use crate::error::{Result, refuse};
+use crate::grid::{Pos, Shape, Side};
+use crate::limits::{Limits, Meter, Progress};
+use crate::options::{Form, Options};
+use canvas::{Canvas, is_post, is_stroke};
+use lattice::{Lattice, Style};
+use plan::{GOAL, Plan, START};
+
+/// The options that cut values into cells, which a drawing's own lines do.
+const CUTTING: [&str; 12] = [
+    "offset",
+    "symbol",
+    "cell-stride",
+    "stride",
+    "cell",
+    "bits",
+    "low-bit-first",
+    "xor",
+    "layers",
+    "levels",
+    "exits",
+    "wall-bits",
+];
+
+pub(super) enum Found {
+    Drawing(Box<Sheet>),
+    /// A map that is likelier walked a character at a time, with the characters that draw its walls.
+    BlockMap(Vec<char>),
+    Nothing,
+}
+
+pub(super) fn read(text: &str, options: &Options, limits: &Limits) -> Result<Found> {
+    let is_told = options.cut.form == Some(Form::Drawing);
+    let cutting = CUTTING.into_iter().find(|name| options.is_told(name));
+    if let Some(name) = cutting.filter(|_| is_told) {
+        refuse!("--{name} cannot be combined with --from drawing, whose lines show where the cells are");
+    }
+    let names_walls = options.is_told("wall") || options.is_told("open") || options.legend.open_if.is_some();
+    if !is_told && (cutting.is_some() || names_walls || !blocks::may_hold_one(text)) {
+        return Ok(Found::Nothing);
+    }
+    let (bytes, mut meter) = (text.len() * 2 * size_of::<char>(), Meter::new(limits));
+    limits.afford(bytes, || "while reading the drawing".into())?;
+    let columns: Vec<Vec<char>> = text.lines().map(canvas::columns).collect();
+    let mut misfit = None;
+    for (tried, block) in blocks::candidates(&columns).into_iter().enumerate() {
+        meter.check(Progress::new(tried, "readings tried"), bytes)?;
+        let canvas = Canvas(&columns[block.clone()]);
+        let Some(lattice) = Lattice::fit(canvas, [options.cut.height, options.cut.width]) else {
+            // Part of a drawing that fits whole is no answer to a size that was told.
+            misfit = Lattice::fit(canvas, [None; 2]).map(|lattice| lattice.shape());
+            if misfit.is_some() { break } else { continue }
+        };
+        let plan = Plan::new(&lattice);
+        if !is_told && !(plan.is_maze() && is_the_subject(&columns, &block)) {
+            continue;
+        } else if !is_told && let Some(walls) = block_map_walls(&lattice) {
+            return Ok(Found::BlockMap(walls));
+        }
+        Shape::new(1, plan.shape.height, plan.shape.width)?;
+        return Ok(Found::Drawing(Box::new(sheet(text, &columns, block, &lattice, plan, options))));
+    }
+    match misfit {
+        _ if !is_told => Ok(Found::Nothing),
+        Some(shape) => refuse!("the drawing has {shape} rooms, which --height and --width do not fit; leave them out"),
+        None => refuse!(
+            "the input cannot be read as a drawing: its walls must stand on evenly spaced rows and columns, inside an \
+             outer wall. Check that the lines are aligned, or try --from rows"
+        ),
+    }
+}
+
+/// Whether the rest of the text is too little to be the maze itself, with the drawing as a mere comment or banner.
+fn is_the_subject(columns: &[Vec<char>], block: &Range<usize>) -> bool {
+    let rest = columns[..block.start].iter().chain(&columns[block.end..]);
+    let is_data = |c: char| !c.is_alphabetic() && !is_stroke(c) && !" +*~".contains(c);
+    let undrawn = rest.filter(|line| !line.iter().any(|&c| is_stroke(c) && c != '=' && c != '_'));
+    let data = undrawn.flatten().filter(|&&c| is_data(c)).count();
+    data <= 24.max(Canvas(&columns[block.clone()]).ink().count() / 4)
+}
+
+/// Whether a character at a time is a likely way to walk it too.
+fn could_be_walked(lattice: &Lattice) -> bool {
+    lattice.style != Style::Underscores && lattice.down.pitch == lattice.across.pitch && lattice.down.pitch <= 2
+}
+
+/// The characters of the walls, if this is likelier a block map. A program that draws rooms puts a post on every
+/// crossing, while a map that was typed lets `-` and `|` run through them.
+fn block_map_walls(lattice: &Lattice) -> Option<Vec<char>> {
+    let is_typed = lattice.style == Style::Posts && could_be_walked(lattice) && !lattice.crossings().all(is_post);
+    let strokes = lattice.canvas.ink().map(|(.., c)| c).filter(|&c| lattice.draws(c) || c == '+');
+    is_typed.then(|| strokes.collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+}
+
+/// A block map's sheet with its walls named, and the other reading.
+pub(super) fn as_block_map(sheet: Sheet, walls: &[char]) -> Sheet {
+    let mut sheet = walls.iter().fold(sheet, |sheet, wall| sheet.with("wall", wall, Origin::Guessed));
+    sheet.warnings.push(
+        "a move is taken to be one character, but this could be a line drawing; to go from room to room, give --from drawing"
+            .into(),
+    );
+    let form = sheet.form.name();
+    if sheet.settings.iter().any(|set| set.option == "from") {
+        sheet
+    } else {
+        sheet.with("from", form, Origin::Guessed)
+    }
+}
+
+fn sheet(
+    text: &str,
+    columns: &[Vec<char>],
+    block: Range<usize>,
+    lattice: &Lattice,
+    mut plan: Plan,
+    options: &Options,
+) -> Sheet {
+    let near = [block.start.saturating_sub(2)..block.start, block.end..columns.len().min(block.end + 2)];
+    marks::in_rooms(lattice, &mut plan);
+    let used = marks::at_the_rim(lattice, near.clone().map(|lines| Canvas(&columns[lines])), &mut plan);
+    supply_ends(lattice, &mut plan, options);
+    let is_label = |line: &Line| {
+        let is_near = near.iter().zip(used).any(|(lines, used)| used && lines.contains(&(line.number - 1)));
+        is_near && line.text.split_whitespace().count() <= 2
+    };
+    let is_dropped = |line: &Line| !block.contains(&(line.number - 1)) && !line.is_blank() && !is_label(line);
+    let Plan { shape, exits, marks, mut warnings, .. } = plan;
+    warnings.extend(left_out(&lines(text).filter(is_dropped).collect::<Vec<_>>()));
+    if could_be_walked(lattice) && options.cut.form.is_none() {
+        warnings.push("a move is taken to go from room to room; if it goes one character, give --from rows".into());
+    }
+    let is_filled = |solid: &char| marks.iter().filter(|&mark| mark == solid).count() > 1;
+    let solids: Vec<char> = "#█▓▒".chars().filter(is_filled).collect();
+    let sheet = Sheet {
+        form: Form::Drawing,
+        rows: vec![shape.width; shape.height],
+        breaks: Breaks::Firm,
+        exits: Some(Arc::new(exits)),
+        warnings,
+        ..text_sheet(marks.into_iter().map(|mark| i64::from(u32::from(mark))).collect())
+    };
+    let sheet = solids.into_iter().fold(sheet, |sheet, solid| sheet.with("wall", solid, Origin::Guessed));
+    sheet.with("from", Form::Drawing.name(), Origin::Guessed)
+}
+
+/// Marks the ends that the guesser could not find: those of a contest, and gaps that are not on the lattice's edge.
+fn supply_ends(lattice: &Lattice, plan: &mut Plan, options: &Options) {
+    if plan.mark_contest_ends(lattice.crossing(0, 0)) && !(options.is_told("start") && options.is_told("goal")) {
+        plan.warnings.push(
+            "this looks like a micromouse maze, so an unmarked start is the bottom left room and the goal is the four \
+             in the centre; set them with --start and --goal"
+                .into(),
+        );
+    }
+    if let [one, other] = plan.gaps[..]
+        && plan.outside.contains(&true)
+        && plan.marks.iter().all(|&mark| mark == ' ')
+    {
+        let leads = |(_, side): (Pos, _)| matches!(side, Side::Up | Side::Left);
+        let [start, goal] = if leads(other) && !leads(one) { [other, one] } else { [one, other] };
+        plan.mark(start.0, START);
+        plan.mark(goal.0, GOAL);
+    }
+}
