@@ -17,6 +17,12 @@ fn load(bytes: &[u8], told: &[(&str, &str)]) -> Result<Maze, Error> {
     Maze::load(&Source::bytes(bytes), &options)
 }
 
+/// The picture with the options of an earlier reading.
+fn read_again(bytes: &[u8], first: &Maze) -> Maze {
+    let told: Vec<_> = first.reading().choices().iter().map(|choice| (choice.option, &choice.value[..])).collect();
+    load(bytes, &told).unwrap()
+}
+
 fn text(map: &Map) -> String {
     map.iter().map(|row| String::from_utf8_lossy(row).replace('~', ".") + "\n").collect()
 }
@@ -87,8 +93,7 @@ fn the_reading_repeats_the_answer() {
         let rng = &mut rng(seed);
         let bytes = Style::random(rng, seed % 2 == 0, seed % 3 == 0).file(&maze(rng, [7, 5], seed % 4 < 2));
         let Ok(first) = load(&bytes, &[]) else { continue };
-        let told: Vec<_> = first.reading().choices().iter().map(|choice| (choice.option, &choice.value[..])).collect();
-        assert_eq!(moves(&load(&bytes, &told).unwrap()), moves(&first), "seed {seed}");
+        assert_eq!(moves(&read_again(&bytes, &first)), moves(&first), "seed {seed}");
     }
 }
 
@@ -148,7 +153,12 @@ fn options_override_the_guesses() {
     assert_eq!(load(&thin, &[("width", "13")]).unwrap().shape().height, 9);
     assert!(load(&thin, &[("width", "5")]).unwrap().reading().warnings()[0].contains("poorly"));
     assert!(load(&thin, &[("width", "5000")]).unwrap_err().to_string().contains("too few"));
-    assert!(load(&blocks, &[("wall", ".")]).unwrap().is_open(mazewalk::Pos::new(0, 0)));
+    let closed = maze(&mut rng(1), [6, 4], true);
+    let mut light = Style { margin: 5, ..Style::plain(5, 5) };
+    light.colours.swap(0, 1);
+    assert!(load(&light.file(&closed), &[]).unwrap().reading().warnings()[0].contains("--wall ."));
+    let swapped = load(&light.file(&closed), &[("wall", ".")]).unwrap();
+    assert_eq!(moves(&swapped), moves(&load(text(&closed).as_bytes(), &[]).unwrap()));
     assert_eq!(load(&thin, &[("start", "2,3")]).unwrap().start(), mazewalk::Pos::new(2, 3));
 }
 
@@ -170,6 +180,25 @@ fn a_picture_with_no_grid_is_refused_or_doubted() {
             read.ok().is_none_or(|read| read.reading().warnings().iter().any(|text| text.contains("grid"))),
             "{at}"
         );
+    }
+}
+
+#[test]
+fn any_small_picture_is_refused_or_read_repeatably() {
+    let colours = [BLACK, WHITE, OWN_COLOURS[3], [0, 200, 0, 255], [0; 4], [128, 128, 128, 255], OWN_COLOURS[0]];
+    for seed in 0..1500 {
+        let rng = &mut rng(seed);
+        let [width, height] = [(); 2].map(|()| rng.random_range(1..24));
+        let mut image = RgbaImage::from_pixel(width, height, Rgba(colours[rng.random_range(0..2)]));
+        for _ in 0..rng.random_range(0..30) {
+            let kinds = rng.random_range(2..=colours.len());
+            let colour = Rgba(colours[rng.random_range(0..kinds)]);
+            let patch = RgbaImage::from_pixel(rng.random_range(1..=width), rng.random_range(1..=height), colour);
+            image::imageops::replace(&mut image, &patch, rng.random_range(-4..20), rng.random_range(-4..20));
+        }
+        let (bytes, width) = (Style::plain(1, 1).save(image), rng.random_range(1..9).to_string());
+        let Ok(first) = load(&bytes, &[("width", &width[..])][..usize::from(seed % 4 == 0)]) else { continue };
+        assert_eq!(moves(&read_again(&bytes, &first)), moves(&first), "seed {seed}");
     }
 }
 

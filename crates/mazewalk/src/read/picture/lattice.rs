@@ -100,11 +100,15 @@ impl<'a> Fitter<'a> {
     }
 
     fn new(edges: &'a Edges, wall: f64, inset: f64) -> Option<Self> {
+        // Blur and noise make short edges along the side of a wall. A real one is as long as a cell.
+        let cell = if wall > 0.0 { edges.floor.mean } else { edges.finest() as f64 };
+        let heaviest = edges.all.iter().map(|edge| edge.weight).fold(0.0, f64::max);
+        let noise = if edges.divisor().is_some() { 0.0 } else { (0.35 * cell).max(0.05 * heaviest) };
+        let real = edges.all.iter().filter(|edge| edge.weight > noise);
         let points: Vec<(f64, f64)> =
-            edges.all.iter().map(|edge| (edge.at + if edge.rises { inset } else { -inset }, edge.weight)).collect();
+            real.map(|edge| (edge.at + if edge.rises { inset } else { -inset }, edge.weight)).collect();
         let total: f64 = points.iter().map(|point| point.1).sum();
-        let mean = total / points.len() as f64;
-        let mut strong = points.iter().filter(|point| point.1 >= 0.3 * mean).map(|point| point.0);
+        let mut strong = points.iter().filter(|point| point.1 >= 0.5 * cell.min(heaviest)).map(|point| point.0);
         let first = strong.next()?;
         let anchors = strong.fold([first; 2], |[low, high], at| [low.min(at), high.max(at)]);
         (anchors[1] - anchors[0] >= 2.0).then_some(Self { edges, wall, points, total, anchors })
@@ -123,7 +127,9 @@ impl<'a> Fitter<'a> {
             tick(meter, steps, self.points.len())?;
             match self.fit(steps) {
                 // A fine lattice fits by chance, and does not displace a coarse one with few strays.
-                Some(axis) if axis.strays <= STRAYS[0] && (poor.is_none() || axis.used * 3 > axis.count() * 2) => {
+                Some(axis)
+                    if axis.strays <= STRAYS[0] && (poor.is_none() || axis.used * 4 > (axis.count() + 1) * 3) =>
+                {
                     return Ok(Some(axis));
                 }
                 Some(axis) if poor.is_none() => poor = Some(axis),
@@ -143,7 +149,7 @@ impl<'a> Fitter<'a> {
         let pitch = (self.anchors[1] - self.anchors[0]) / steps as f64;
         // A wall may end in the middle of the one that it would cross, or at its far side.
         let cap = self.wall.min(pitch - self.wall) / 2.0 + 0.2;
-        let slack = (0.08 * pitch).max(cap).max(0.7).min(0.36 * pitch.max(1.6));
+        let slack = (0.08 * pitch).max(cap).max(if pitch < 4.0 { 0.7 } else { 1.0 }).min(0.36 * pitch.max(1.6));
         let near = |origin: f64, pitch: f64, slack: f64| {
             self.points.iter().map(move |&(at, weight)| {
                 let line = ((at - origin) / pitch).round();

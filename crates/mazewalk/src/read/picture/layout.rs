@@ -40,6 +40,7 @@ impl<'a> Layout<'a> {
             && likeness < 0.85
             && (likeness > 0.6 || differ_by_a_pixel)
             && self.mark.is_none()
+            && tiles.warnings.is_empty()
         {
             let other = tiles.size().map(|count| if tiles.exits.is_some() { 2 * count + 1 } else { count / 2 });
             tiles.warnings.push(format!(

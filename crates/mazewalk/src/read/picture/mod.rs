@@ -110,10 +110,15 @@ fn fit(
 ) -> Result<Tiles> {
     let edges = known.map_or_else(|| Edges::of(shades, window, LEVELS[0], meter), Ok)?;
     let mut guess = Layout { shades, edges: &edges, level: LEVELS[0], mark, meter }.guess()?;
-    if guess.as_ref().is_none_or(Tiles::fits_poorly) {
+    let may_be_lines = |tiles: &Tiles| tiles.fits_poorly() && (tiles.exits.is_some() || tiles.axes[0].pitch < 2.2);
+    if guess.as_ref().is_none_or(may_be_lines) {
         let edges = Edges::of(shades, window, LEVELS[1], meter)?;
         let faint = Layout { shades, edges: &edges, level: LEVELS[1], mark, meter }.guess()?;
-        guess = faint.filter(|tiles| tiles.exits.is_some() && (guess.is_none() || !tiles.fits_poorly())).or(guess);
+        guess = faint
+            .filter(|tiles| {
+                tiles.exits.is_some() && (guess.is_none() || !tiles.fits_poorly() && tiles.warnings.is_empty())
+            })
+            .or(guess);
     }
     let [width, height] = window.each_ref().map(|range| range.len());
     match guess {

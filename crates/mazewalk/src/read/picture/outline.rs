@@ -65,6 +65,7 @@ fn choose(shades: &Shades, dark: &Frame, light: &Frame, meter: &mut Meter) -> Re
         () if outer_run * 1.4 < inner_run && outer.fill < 0.5 => (false, false),
         () if (1..=2).contains(&outer.gaps) || outer.window != shades.whole() && !is_margin => (false, false),
         () if is_margin => (is_frame || light_is_outer, !is_frame && light_is_outer),
+        () if is_frame && inner.gaps == 2 && girth(inner) as f64 > 24.0 * inner_run => (true, !light_is_outer),
         () if is_frame && inner.gaps <= 2 => (light_is_outer, !light_is_outer),
         () => (false, light_is_outer && is_frame),
     };
