@@ -44,7 +44,8 @@ pub(super) fn find(context: &Context, board: &Board) -> Markers {
     };
     let census = &context.census;
     // Without a wall or floor of another symbol, a lone 0, 1 or # is the wall or the floor.
-    let bulk = census.0.iter().filter(|tally| tally.count > each).count();
+    let drawn_walls = usize::from(context.options.cut.form == Some(Form::Drawing));
+    let bulk = census.0.iter().filter(|tally| tally.count > each).count() + drawn_walls;
     let plain = |value: i64| is_floor(value) || (bulk < 2 && (is_solid(value) || matches!(value, 0 | 1 | 48 | 49)));
     let mut free: Vec<Tally> =
         census.0.iter().rev().take(64).filter(|tally| !named(tally.value) && !plain(tally.value)).copied().collect();

@@ -27,7 +27,8 @@ fn is_drawn(line: &[char]) -> bool {
 
 /// Whether a line could be the top or the bottom of a drawing.
 fn is_edge(line: &[char]) -> bool {
-    ink(line).any(is_level) && ink(line).filter(|&c| is_stroke(c) || is_post(c)).count() * 2 >= ink(line).count()
+    ink(line).any(|c| is_level(c) || c == '+')
+        && ink(line).filter(|&c| is_stroke(c) || is_post(c)).count() * 2 >= ink(line).count()
 }
 
 /// The runs of drawn lines. A row of rooms with a gap at each end and no wall between has no stroke at all, so the runs

@@ -50,7 +50,7 @@ pub(super) fn in_rooms(lattice: &Lattice, plan: &mut Plan) {
     }
     plan.warnings.extend(doubt.map(|mark| match is_tight {
         true => format!("{mark} stands between two rooms, and the lower is taken; set the ends with --start and --goal"),
-        false => format!("{mark} hides whether its room has a floor, and none is assumed; if there is one, draw it and give --start and --goal"),
+        false => format!("{mark} hides its room's floor, which is taken as open; if it is a wall, draw it and give --start and --goal"),
     }));
 }
 

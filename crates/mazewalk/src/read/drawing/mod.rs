@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use super::lines::{Line, left_out, lines, text_sheet};
 use super::{Breaks, Origin, Sheet};
-use crate::error::{Result, refuse};
-use crate::grid::{Pos, Shape, Side};
+use crate::error::{Result, past_limit, refuse};
+use crate::grid::{MAX_CELLS, Pos, Side};
 use crate::limits::{Limits, Meter, Progress};
 use crate::options::{Form, Options};
 use canvas::{Canvas, is_post, is_stroke};
@@ -58,29 +58,37 @@ pub(super) fn read(text: &str, options: &Options, limits: &Limits) -> Result<Fou
     }
     let (bytes, mut meter) = (text.len() * 2 * size_of::<char>(), Meter::new(limits));
     limits.afford(bytes, || "while reading the drawing".into())?;
+    if text.len() > MAX_CELLS {
+        return Err(past_limit("the drawing", MAX_CELLS, "bytes"));
+    }
     let columns: Vec<Vec<char>> = text.lines().map(canvas::columns).collect();
-    let mut misfit = None;
+    let (mut misfit, mut unlikely) = (None, None);
     for (tried, block) in blocks::candidates(&columns).into_iter().enumerate() {
         meter.check(Progress::new(tried, "readings tried"), bytes)?;
         let canvas = Canvas(&columns[block.clone()]);
         let Some(lattice) = Lattice::fit(canvas, [options.cut.height, options.cut.width]) else {
             // Part of a drawing that fits whole is no answer to a size that was told.
-            misfit = Lattice::fit(canvas, [None; 2]).map(|lattice| lattice.shape());
+            let whole = Lattice::fit(canvas, [None; 2]).filter(|lattice| Plan::new(lattice).is_maze());
+            misfit = whole.map(|lattice| lattice.shape());
             if misfit.is_some() { break } else { continue }
         };
         let plan = Plan::new(&lattice);
-        if !is_told && !(plan.is_maze() && is_the_subject(&columns, &block)) {
+        if !plan.is_maze() || !(is_told || is_the_subject(&columns, &block)) {
+            unlikely = unlikely.or(Some((block, lattice, plan)));
             continue;
         } else if !is_told && let Some(walls) = block_map_walls(&lattice) {
             return Ok(Found::BlockMap(walls));
         }
-        Shape::new(1, plan.shape.height, plan.shape.width)?;
+
         return Ok(Found::Drawing(Box::new(sheet(text, &columns, block, &lattice, plan, options))));
     }
-    match misfit {
+    match (misfit, unlikely) {
         _ if !is_told => Ok(Found::Nothing),
-        Some(shape) => refuse!("the drawing has {shape} rooms, which --height and --width do not fit; leave them out"),
-        None => refuse!(
+        (None, Some((block, lattice, plan))) => {
+            Ok(Found::Drawing(Box::new(sheet(text, &columns, block, &lattice, plan, options))))
+        }
+        (Some(shape), _) => refuse!("the drawing has {shape}, which --height and --width do not fit; leave them out"),
+        (None, None) => refuse!(
             "the input cannot be read as a drawing: its walls must stand on evenly spaced rows and columns, inside an \
              outer wall. Check that the lines are aligned, or try --from rows"
         ),

@@ -53,7 +53,18 @@ impl Plan {
         let passages = self.exits.iter().map(|exits| exits.count_ones() as usize).sum::<usize>() / 2;
         let rooms = self.outside.iter().filter(|&&outside| !outside).count();
         let is_enclosed = self.gaps.len() <= 2.max((self.shape.height + self.shape.width) / 2);
-        is_enclosed && rooms > 1 && passages * 2 >= rooms && rooms * 4 > self.shape.cells()
+        let has_rule = self.is_stray(0, Side::Down) || self.is_stray(self.shape.height - 1, Side::Up);
+        is_enclosed && !has_rule && rooms > 1 && passages * 2 >= rooms && rooms * 4 > self.shape.cells()
+    }
+
+    /// Whether the first or last row is only the space between the maze and a rule above or below it.
+    fn is_stray(&self, row: usize, inward: Side) -> bool {
+        let rooms = || (0..self.shape.width).map(|col| Pos::new(row, col));
+        let has_upright = rooms().any(|pos| {
+            !self.outside[self.index(pos)] && [Side::Left, Side::Right].iter().any(|&side| !self.is_open(pos, side))
+        });
+        let is_cut_off = self.shape.height > 1 && !rooms().any(|pos| self.is_open(pos, inward));
+        !has_upright && (is_cut_off || self.gaps.len() > 2)
     }
 
     /// The rooms that meet at a crossing, each with its two sides that end there.
