@@ -36,7 +36,7 @@ mod write;
 
 pub use draw::{Picture, PictureFormat, Screen, Span};
 pub use error::{Error, Result};
-pub use generate::Generator;
+pub use generate::{Algorithm, Generator};
 pub use grid::{Pos, Shape};
 pub use guess::{Choice, Reading};
 pub use limits::{Limits, Progress};
@@ -45,4 +45,4 @@ pub use options::{OptionInfo, Options};
 pub use read::Source;
 pub use rules::{Puzzle, Referee};
 pub use search::{Count, Selection};
-pub use trace::{Trace, TraceEvent};
+pub use trace::{Trace, TraceEvent, TraceKind};

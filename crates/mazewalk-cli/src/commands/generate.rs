@@ -1,12 +1,78 @@
-//! `generate`.
+//! `generate`: a maze from a seed.
+
+use std::hash::{BuildHasher, RandomState};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mazewalk::{Algorithm, Generator, Result};
 
 use super::Command;
+use crate::Status;
+use crate::arguments::{positive, valued};
+use crate::job::Job;
 
 pub(super) static COMMAND: Command = Command {
     name: "generate",
-    about: "",
-    examples: &[],
-    arguments: Vec::new,
-    takes: |_| false,
-    run: |_| Ok(crate::Status::Found),
+    about: "Make a maze from a seed",
+    examples: &[
+        "--size 31 --seed 7 > maze.txt",
+        "--algorithm wilson --width 61 --height 21 --loops 0.1",
+        "--algorithm scattered --walls 0.35 | mazewalk -",
+    ],
+    arguments: || {
+        let names = PossibleValuesParser::new(Algorithm::ALL.iter().map(|algorithm| algorithm.name()));
+        let algorithms = names.try_map(|name| {
+            Algorithm::ALL.iter().copied().find(|known| known.name().eq_ignore_ascii_case(&name)).ok_or("unknown")
+        });
+        vec![
+            valued("algorithm", "NAME", "How the walls are laid; backtracker by default")
+                .value_parser(algorithms)
+                .ignore_case(true),
+            valued("size", "N", "Rows and columns, border included; 21 by default. Rooms round an even size down")
+                .value_parser(positive),
+            valued("width", "N", "Columns, in place of --size").value_parser(positive),
+            valued("height", "N", "Rows, in place of --size").value_parser(positive),
+            valued("loops", "SHARE", "Open this share, 0 to 1, of the walls left between rooms").value_parser(share),
+            valued("walls", "SHARE", "For scattered: this share of the cells are walls; 0.3 by default")
+                .value_parser(share),
+            valued("seed", "N", "The same seed and options always give the same maze; random by default")
+                .value_parser(seed),
+        ]
+    },
+    takes: |info| info.group() == "Limits",
+    run,
 };
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().map_err(|_| "expected a share from 0 to 1, such as 0.1 for a tenth")
+}
+
+fn seed(text: &str) -> Result<u64, &'static str> {
+    let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
+    number.map_err(|_| "expected a whole number from 0 to 2^64 - 1")
+}
+
+fn run(job: &mut Job) -> Result<Status> {
+    let number = |name| job.matches.get_one::<u64>(name).copied();
+    let side = |name| number(name).or(number("size")).map(|side| side.try_into().unwrap_or(usize::MAX));
+    let [height, width] = ["height", "width"].map(|name| side(name).unwrap_or(Generator::DEFAULT_SIZE));
+    let [loops, walls] = ["loops", "walls"].map(|name| job.matches.get_one::<f64>(name).copied());
+    let algorithm = job.matches.get_one::<Algorithm>("algorithm").copied().unwrap_or_default();
+    let told_seed = number("seed");
+    // Nine digits are enough to differ, and few enough to copy from a slide.
+    let seed = told_seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+
+    let generator = Generator::new(seed).algorithm(algorithm).size(height, width);
+    let generator = walls.into_iter().fold(loops.into_iter().fold(generator, Generator::loops), Generator::walls);
+    let shape = generator.shape()?;
+    if (shape.height, shape.width) != (height, width) {
+        job.note(&format!("note: rooms and walls alternate, so an even size is rounded down: the maze is {shape}"))?;
+    }
+    if told_seed.is_none() {
+        let share = loops.map(|share| format!(" --loops {share}")).or(walls.map(|share| format!(" --walls {share}")));
+        let (name, share) = (algorithm.name(), share.unwrap_or_default());
+        let size = format!("--width {} --height {}", shape.width, shape.height);
+        job.note(&format!("repeat with: --algorithm {name} {size}{share} --seed {seed}"))?;
+    }
+    generator.write_to(&mut job.out, &job.limits)?;
+    Ok(Status::Found)
+}

@@ -38,6 +38,19 @@ pub enum Event {
     Back,
 }
 
+/// Why a move was blocked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Obstacle {
+    /// The puzzle has no such step.
+    Illegal,
+    /// It leads to a state that is already on the route.
+    Marked,
+    /// The route has as many moves as it may have.
+    TooLong,
+    /// The referee refused it, for this reason.
+    Foul(&'static str),
+}
+
 /// What one call of the recursion would hold.
 struct Frame<State> {
     state: State,
@@ -50,6 +63,8 @@ enum Phase {
     Arrive,
     Choose,
     Attempt(usize),
+    /// As `Choose`, just after a blocked move.
+    Recover(Obstacle),
 }
 
 /// The depth-first search as an iterator of [`Event`]s.
@@ -81,29 +96,46 @@ impl<P: Puzzle> Backtracker<P> {
         self.stack[..self.stack.len() - 1].iter().map(|frame| frame.tried - 1).collect()
     }
 
-    fn steps(&self) -> usize {
+    /// Why the last event was [`Event::Blocked`], if it was.
+    pub(crate) fn obstacle(&self) -> Option<Obstacle> {
+        if let Phase::Recover(obstacle) = self.phase { Some(obstacle) } else { None }
+    }
+
+    /// What the referee still asks for before the route may finish.
+    pub(crate) fn objection(&self) -> Option<&'static str> {
+        self.referee.as_ref()?.finish().err()
+    }
+
+    /// The state at the end of the route so far.
+    pub(crate) fn state(&self) -> &P::State {
+        &self.stack[self.steps()].state
+    }
+
+    /// The number of moves in the route so far.
+    pub(crate) fn steps(&self) -> usize {
         self.stack.len() - 1
     }
 
     fn can_finish(&self) -> bool {
-        self.puzzle.is_goal(&self.stack[self.steps()].state)
-            && self.puzzle.lengths().contains(&self.steps())
-            && self.referee.as_ref().is_none_or(|referee| referee.finish().is_ok())
+        self.puzzle.is_goal(self.state()) && self.puzzle.lengths().contains(&self.steps()) && self.objection().is_none()
     }
 
     /// Makes a move if it is allowed.
-    fn enter(&mut self, index: usize) -> Option<()> {
+    fn enter(&mut self, index: usize) -> Result<(), Obstacle> {
         let (from, mv) = (&self.stack[self.steps()].state, &self.puzzle.moves()[index]);
-        let next = self.puzzle.step(from, mv)?;
-        if self.marked.contains(&next) || self.steps() >= *self.puzzle.lengths().end() {
-            return None;
+        let next = self.puzzle.step(from, mv).ok_or(Obstacle::Illegal)?;
+        if self.marked.contains(&next) {
+            return Err(Obstacle::Marked);
+        }
+        if self.steps() >= *self.puzzle.lengths().end() {
+            return Err(Obstacle::TooLong);
         }
         if let Some(referee) = &mut self.referee {
-            referee.enter(from, mv).ok()?;
+            referee.enter(from, mv).map_err(Obstacle::Foul)?;
         }
         self.marked.insert(next.clone());
         self.stack.push(Frame { state: next, tried: 0 });
-        Some(())
+        Ok(())
     }
 
     /// Takes the last move back, and frees its state for other routes.
@@ -128,11 +160,16 @@ impl<P: Puzzle> Iterator for Backtracker<P> {
                 self.stack[top].tried = moves;
                 Some(Event::Goal)
             }
-            Phase::Attempt(index) if self.enter(index).is_some() => {
-                self.phase = Phase::Arrive;
-                Some(Event::Enter(index))
-            }
-            Phase::Attempt(index) => Some(Event::Blocked(index)),
+            Phase::Attempt(index) => match self.enter(index) {
+                Ok(()) => {
+                    self.phase = Phase::Arrive;
+                    Some(Event::Enter(index))
+                }
+                Err(obstacle) => {
+                    self.phase = Phase::Recover(obstacle);
+                    Some(Event::Blocked(index))
+                }
+            },
             _ if self.stack[top].tried < moves => {
                 let index = self.stack[top].tried;
                 self.stack[top].tried += 1;
