@@ -108,8 +108,9 @@ impl Generator {
     /// The size that the maze will have.
     ///
     /// # Errors
-    /// If it has no room for a start and a goal, or is past the limit of 2^30 cells.
+    /// If it has no room for a start and a goal or is past the limit of 2^30 cells, or another setting is wrong.
     pub fn shape(&self) -> Result<Shape> {
+        self.share()?;
         let scattered = self.algorithm == Algorithm::Scattered;
         let least = if scattered { 4 } else { 5 };
         if self.height.min(self.width) < 3 || self.height.max(self.width) < least {

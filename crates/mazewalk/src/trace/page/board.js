@@ -35,6 +35,7 @@ class Board {
     const [x, y] = [this.#columns * this.#span.x, rows(this.#columns) * this.#span.y];
     const board = find("board", HTMLElement);
     Object.assign(board.style, { width: `${x * this.#pixels}px`, height: `${y * this.#pixels}px` });
+    board.style.setProperty("--pixel", `${1 / this.#pixels}px`);
     for (const sheet of board.children) sheet.setAttribute("viewBox", `0 0 ${x} ${y}`);
     this.#drawWalls();
     this.#drawMarks();
@@ -85,7 +86,6 @@ class Board {
     const [slabs, floor, fences] = /** @type {string[][]} */ ([[], [], []]);
     for (let layer = 0; layer < map.layers; layer++) {
       slabs.push(this.#box([layer, 0, 0], map.width, map.height));
-      if (!map.exits) fences.push(slabs[layer]);
     }
     for (let first = 0; first < map.open.length; first += map.width) {
       for (const stretch of map.open.slice(first, first + map.width).matchAll(/1+/g)) {
@@ -94,6 +94,7 @@ class Board {
     }
     map.exits?.forEach((exits, cell) => fences.push(...this.#fences(cell, exits)));
     outline("slabs", slabs);
+    outline("rim", map.exits ? [] : slabs);
     outline("floor", floor);
     outline("fences", fences);
   }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::grid::{Cell, Census, Pos, Values};
+use crate::grid::{Cell, Census, Values};
 use crate::maze::Maze;
 use crate::trace::event::Visible;
 
@@ -34,9 +34,18 @@ fn symbols(maze: &Maze) -> Vec<(Cell, String)> {
     if maze.reading().choices().iter().any(|choice| matches!(choice.option, "wall-bits" | "exits")) {
         return Vec::new();
     }
+    let floor = floor(maze);
+    let marked = board.open.members().filter(|&pos| Some(board.value(pos)) != floor);
+    marked.map(|pos| (shape.cell(pos), board.script.show(board.value(pos)))).collect()
+}
+
+/// The commonest open value, unless it stands only once, or a rule may give it a meaning and it does not look blank.
+fn floor(maze: &Maze) -> Option<i64> {
+    let (board, rules) = (maze.board(), maze.game().options());
     let values = Values::Wide(board.open.members().map(|pos| board.value(pos)).collect());
-    // A symbol that stands once is a mark, even on a board with no floor.
-    let floor = Census::of(&values).0.first().filter(|tally| tally.count > 1).map(|tally| tally.value);
-    let is_telling = |&pos: &Pos| maze.game().is_priced() || Some(board.value(pos)) != floor;
-    board.open.members().filter(is_telling).map(|pos| (shape.cell(pos), board.script.show(board.value(pos)))).collect()
+    let commonest = *Census::of(&values).0.first()?;
+    let named = [&rules.portals, &rules.white_pearls, &rules.black_pearls].iter().any(|symbols| !symbols.is_empty());
+    let meant = named || rules.arrows || rules.doors || !rules.costs.is_empty() || !rules.via.is_empty();
+    let blank = matches!(&board.script.show(commonest.value)[..], "." | " ");
+    (blank || (commonest.count > 1 && !meant)).then_some(commonest.value)
 }

@@ -81,6 +81,7 @@ class Panels {
       return element("li", "", element("span", "number", String(frame.depth)), written(frame.place), moves);
     });
     find("stack", HTMLElement).replaceChildren(...rows, ...more(stack.length - rows.length));
+    find("stack", HTMLElement).style.setProperty("--digits", `${Math.max(2, String(stack[0].depth).length)}ch`);
     find("depth", HTMLElement).textContent = `${counted(stack.length - 1, "move")} deep`;
   }
 
