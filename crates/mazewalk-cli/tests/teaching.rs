@@ -70,3 +70,19 @@ fn the_options_on_standard_error_repeat_a_random_maze() {
     }
     assert_ne!(run(["generate"]).1, run(["generate"]).1);
 }
+
+#[test]
+fn pictures_of_a_maze_read_back_as_that_maze() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("maze.png");
+    let picture = path.to_str().unwrap();
+    for options in ["--size 41 --loops 0.1", "--algorithm scattered --width 700 --height 9", "--width 5 --height 3"] {
+        let (_, maze, _) = run(["generate", "--seed", "3", "--picture", picture].into_iter().chain(options.split(' ')));
+        assert_eq!(run(["show", picture, "-q"]).1, maze.replace('T', "G"), "{options}");
+    }
+    for file in ["drawing.txt", "sadmaze.txt", "digits.txt"] {
+        run(["show", file, "--picture", picture]);
+        let [given, drawn] = [file, picture].map(|file| run(["all", file, "--format", "{cells}", "--limit", "9"]).1);
+        assert!(!given.is_empty() && given == drawn, "{file}");
+    }
+}

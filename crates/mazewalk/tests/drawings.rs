@@ -44,7 +44,7 @@ impl Blocks {
         let mut odd = |below: usize| 2 * dice.random_range(0..below / 2) + 1;
         let (ends, gaps) = match (odd(4), odd(height), odd(height), odd(width), odd(width)) {
             (1, _, _, a, b) => ([(1, a), (height - 2, b)], [(0, a), (height - 1, b)]),
-            (_, a, b, ..) => ([(a.min(b), 1), (a.max(b), width - 2)], [(a.min(b), 0), (a.max(b), width - 1)]),
+            (_, a, b, ..) => ([(a, 1), (b, width - 2)], [(a, 0), (b, width - 1)]),
         };
         gaps.into_iter().for_each(|(y, x)| walls[y][x] = !has_gaps);
         Self { walls, ends, has_gaps }

@@ -1,14 +1,16 @@
 //! `generate`: a maze from a seed.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mazewalk::{Algorithm, Generator, Result};
+use mazewalk::{Algorithm, Generator, Maze, Options, Result, Source};
 
 use super::Command;
-use crate::Status;
 use crate::arguments::{positive, valued};
 use crate::job::Job;
+use crate::{Status, drawing};
 
 pub(super) static COMMAND: Command = Command {
     name: "generate",
@@ -36,6 +38,7 @@ pub(super) static COMMAND: Command = Command {
                 .value_parser(share),
             valued("seed", "N", "The same seed and options always give the same maze; random by default")
                 .value_parser(seed),
+            drawing::argument(),
         ]
     },
     takes: |info| info.group() == "Limits",
@@ -73,6 +76,15 @@ fn run(job: &mut Job) -> Result<Status> {
         let size = format!("--width {} --height {}", shape.width, shape.height);
         job.note(&format!("repeat with: --algorithm {name} {size}{share} --seed {seed}"))?;
     }
-    generator.write_to(&mut job.out, &job.limits)?;
+    match job.matches.get_one::<PathBuf>("picture") {
+        None => generator.write_to(&mut job.out, &job.limits)?,
+        // The picture comes first, so that a closed pipe does not lose it.
+        Some(path) => {
+            let text = generator.text(&job.limits)?;
+            let options = Options::new().with("from", "rows")?.with("wall", '#')?.with("width", shape.width)?;
+            Maze::load(&Source::bytes(text.as_bytes()), &options)?.picture().save(path)?;
+            job.out.write_all(text.as_bytes())?;
+        }
+    }
     Ok(Status::Found)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Result, refuse};
-use crate::grid::{Board, Cell, Pos, SIDES, Symbol};
+use crate::grid::{Board, Cell, Pos, SIDES, Side, Symbol};
 use crate::options::{Options, Place};
 
 /// What an end rests on, the surest first.
@@ -96,19 +96,14 @@ fn marked(board: &Board, cells: Vec<Cell>, symbol: &Symbol, end: usize) -> Resul
 /// The start and goal of a map that marks neither, or marks only the one at `given`.
 fn unmarked(board: &Board, layers: Range<usize>, given: Option<Pos>) -> Result<([Pos; 2], Basis)> {
     let shape = board.shape;
-    let gaps_at = |pos: Pos| match board.exits {
-        Some(_) => {
-            let leads_out = |side: &&crate::grid::Side| {
-                shape.locate(side.delta().beyond(pos)).is_none() && !board.bars(shape.cell(pos), **side)
-            };
-            SIDES.iter().filter(leads_out).count().min(1)
-        }
-        None => usize::from(board.open.get(pos)),
+    let leads_out = |pos: Pos, side: Side| {
+        board.open.get(pos) && shape.locate(side.delta().beyond(pos)).is_none() && !board.bars(shape.cell(pos), side)
     };
+    let is_gap = |pos: Pos| SIDES.into_iter().any(|side| leads_out(pos, side));
     let has_border = layers.len() == 1 && (board.exits.is_some() || shape.height.min(shape.width) > 2);
     let gaps: Vec<Pos> =
-        shape.rim(layers.start).filter(|&pos| has_border && gaps_at(pos) > 0 && Some(pos) != given).take(3).collect();
-    let leading = |pos: Pos| pos.row == 0 || pos.col == 0;
+        shape.rim(layers.start).filter(|&pos| has_border && is_gap(pos) && Some(pos) != given).take(3).collect();
+    let leading = |pos: Pos| leads_out(pos, Side::Up) || leads_out(pos, Side::Left);
     match (&gaps[..], given) {
         (&[only], Some(_)) => Ok(([only; 2], Basis::Gap)),
         (&[first, second], None) => {

@@ -8,6 +8,8 @@ use super::canvas::{is_level, is_post, is_stroke};
 
 /// How many lines of a title or a caption may touch a drawing and have strokes in them.
 const MOST_STRAYS: usize = 3;
+/// An indent, or the sign of a comment.
+const MARGIN: &str = " /;%!";
 
 /// A quick test that spares nearly every other input a closer look.
 pub(super) fn may_hold_one(text: &str) -> bool {
@@ -17,8 +19,12 @@ pub(super) fn may_hold_one(text: &str) -> bool {
     has(b"\xe2\x94") || has(b"\xe2\x95") || ((has(b"|") || has(b"+-") || has(b"I  ")) && is_ruled())
 }
 
+fn past_margin(line: &[char]) -> impl Iterator<Item = char> + Clone {
+    line.iter().copied().skip_while(|&c| MARGIN.contains(c))
+}
+
 fn ink(line: &[char]) -> impl Iterator<Item = char> + Clone {
-    line.iter().copied().filter(|&c| c != ' ')
+    past_margin(line).filter(|&c| c != ' ')
 }
 
 fn is_drawn(line: &[char]) -> bool {
@@ -41,11 +47,12 @@ fn runs(lines: &[Vec<char>]) -> Vec<Range<usize>> {
             _ => runs.push(at..at + 1),
         }
     }
-    let has_gap = |line: &[char]| line.iter().skip_while(|&&c| c == ' ').any(|&c| c == ' ');
+    let has_gap = |line: &[char]| past_margin(line).any(|c| c == ' ');
     let joins = |above: &Range<usize>, below: &Range<usize>| {
         let (last, next) = (&lines[above.end - 1], &lines[below.start]);
         let is_bare = lines[above.end..below.start].iter().all(|line| ink(line).count() <= 2);
-        let is_shut = !has_gap(&lines[above.start]) && !has_gap(&lines[below.end - 1]);
+        let mut edges = lines[above.start..below.end].iter().filter(|line| is_edge(line));
+        let is_shut = [edges.next(), edges.next_back()].into_iter().flatten().all(|edge| !has_gap(edge));
         let has_door = has_gap(last) || has_gap(next) || above.len() + below.len() == 2;
         is_bare && is_shut && has_door && last.len().abs_diff(next.len()) <= 1
     };

@@ -33,6 +33,11 @@ pub(super) fn is_stroke(c: char) -> bool {
     arms(c) != 0
 }
 
+/// Whether a line ends in the middle of the character.
+pub(super) fn is_stub(c: char) -> bool {
+    arms(c).count_ones() == 1
+}
+
 pub(super) fn is_level(c: char) -> bool {
     reaches(c, Side::Left) || reaches(c, Side::Right)
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::canvas::{Canvas, is_box, is_level, is_post, is_stroke, is_upright, reaches};
+use super::canvas::{Canvas, is_box, is_level, is_post, is_stroke, is_stub, is_upright, reaches};
 use crate::grid::{Pos, SIDES, Shape, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,18 +43,11 @@ impl Axis {
     /// The axes that have a line at each of these places, the widest spacing first; with `told`, of so many rooms.
     fn through(places: impl Iterator<Item = usize> + Clone, told: Option<usize>) -> impl Iterator<Item = Self> + Clone {
         let (first, last) = (places.clone().min().unwrap_or(0), places.clone().max().unwrap_or(0));
-        let widest = places.fold(0, |so_far, place| common_divisor(place - first, so_far));
+        let widest = places.fold(0, |so_far, place| num_integer::gcd(place - first, so_far));
         let pitches = (1..=widest).rev().filter(move |&pitch| widest.is_multiple_of(pitch));
         let axes = pitches.map(move |pitch| Self { first, pitch, rooms: (last - first) / pitch });
         axes.filter(move |axis| told.is_none_or(|rooms| rooms == axis.rooms))
     }
-}
-
-fn common_divisor(mut one: usize, mut other: usize) -> usize {
-    while other != 0 {
-        (one, other) = (other, one % other);
-    }
-    one
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +69,17 @@ impl<'a> Lattice<'a> {
             (_, underscores) if underscores > count(is_level) => Style::Underscores,
             _ => Style::Posts,
         };
+        let holds =
+            |y: usize, test: fn(char) -> bool| canvas.0.get(y).is_some_and(|line| line.iter().any(|&c| test(c)));
+        // A top line in other strokes than the rest only underlines a title.
+        let is_underlining = match style {
+            Style::Boxes => !holds(0, is_box),
+            Style::Underscores => !holds(0, |c| c == '_') && !holds(1, is_upright),
+            Style::Posts => false,
+        };
+        if is_underlining {
+            return None;
+        }
         let letter = (style == Style::Posts && count(is_upright) == 0).then_some('I');
         let joins_a_wall = |y: usize, x: usize| is_level(canvas.at(y, x + 1)) || is_level(canvas.at(y, x.max(1) - 1));
         let columns = canvas.ink().filter(|&(y, x, c)| {
@@ -97,8 +101,7 @@ impl<'a> Lattice<'a> {
         let downs: Vec<Axis> = Axis::through(rows.chain(posted_rows), told[0]).collect();
         let widest = *downs.first()?;
         let across = Axis::through(columns, told[1]).find(|&across| with(widest, across).are_whole(Side::Up))?;
-        let down = downs.into_iter().find(|&down| with(down, across).are_whole(Side::Left))?;
-        Some(with(down, across)).filter(Self::is_sound)
+        downs.into_iter().map(|down| with(down, across)).find(|fit| fit.are_whole(Side::Left) && fit.is_sound())
     }
 
     pub fn shape(&self) -> Shape {
@@ -140,7 +143,7 @@ impl<'a> Lattice<'a> {
         let is_whole = |row: usize, col: usize| {
             let stretch = self.stretch(row, col, side);
             let drawn = stretch.clone().map(|c| self.draws_wall(c, side));
-            !(drawn.clone().any(|drawn| drawn) && stretch.clone().any(|c| c == ' ' || c == '.'))
+            !(drawn.clone().any(|drawn| drawn) && stretch.clone().any(|c| c == ' ' || c == '.' || is_stub(c)))
                 || (is_posted && drawn.clone().eq(drawn.rev()))
         };
         (0..rows).all(|row| (0..cols + usize::from(side == Side::Left)).all(|col| is_whole(row, col)))

@@ -148,7 +148,8 @@ impl Edges {
     /// The largest whole number of pixels of which every edge and the extent are multiples, if the edges are sharp.
     pub fn divisor(&self) -> Option<usize> {
         let mut places = self.all.iter().map(|edge| edge.at).chain(self.extent).map(|at| at - self.extent[0]);
-        places.try_fold(0, |all, at| ((at - at.round()).abs() < 0.02).then(|| super::gcd(all, at.round() as usize)))
+        places
+            .try_fold(0, |all, at| ((at - at.round()).abs() < 0.02).then(|| num_integer::gcd(all, at.round() as usize)))
     }
 }
 

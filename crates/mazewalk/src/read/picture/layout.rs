@@ -83,7 +83,11 @@ impl<'a> Layout<'a> {
             let faults = |tiles: &Tiles| tiles.unclear + tiles.axes[0].strays + tiles.axes[1].strays;
             best = Some(best.filter(|best| faults(best) <= faults(&tiles)).unwrap_or(tiles));
         }
-        Ok(best)
+        match best {
+            // The reading gives both sides, and must lead to these same cells.
+            Some(best) if told.contains(&None) => self.told(best.size().map(Some), guess),
+            best => Ok(best),
+        }
     }
 
     /// Blocks of a whole number of pixels.
@@ -128,7 +132,7 @@ impl<'a> Layout<'a> {
         let finest = self.edges.each_ref().map(Edges::finest);
         let sides = self.edges[0].divisor().zip(self.edges[1].divisor()).map(|(x, y)| {
             let is_shown = [x, y] == finest && self.edges.iter().all(|edges| edges.places() >= ENOUGH_LINES);
-            if is_shown { [x, y] } else { [super::gcd(x, y); 2] }
+            if is_shown { [x, y] } else { [num_integer::gcd(x, y); 2] }
         });
         let mut tiles = match sides.filter(|sides| sides[0] > 1 && sides[1] > 1 && *sides == finest) {
             Some(sides) => self.exact(sides)?,

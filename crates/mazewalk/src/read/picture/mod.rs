@@ -18,6 +18,7 @@ use std::sync::Arc;
 use edges::{Edges, HALF};
 use layout::Layout;
 use marks::Patch;
+use num_integer::gcd;
 use outline::Outline;
 use shades::{Shades, Window};
 use tiles::{FLOOR, Tiles, WALL};
@@ -158,11 +159,4 @@ fn sheet(tiles: Tiles, options: &Options, is_swapped: bool) -> Sheet {
         sheet = sheet.with(option, char::from(symbol), Origin::Guessed);
     }
     sheet
-}
-
-fn gcd(mut a: usize, mut b: usize) -> usize {
-    while b > 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }

@@ -61,6 +61,8 @@ fn choose(shades: &Shades, dark: &Frame, light: &Frame, meter: &mut Meter) -> Re
     let is_margin = !(0.75..1.3).contains(&(band / outer_run));
     let is_frame = inner.gaps <= MOST_GAPS && inner.fill < 0.7;
     let (inner_wins, is_doubtful) = match () {
+        // Lines this thin are walls, however ragged their ends leave the frame.
+        () if inner_run * 2.5 < outer_run && inner.fill < 0.35 && outer.gaps == 0 => (true, false),
         () if inner_run * 1.4 < outer_run && inner.fill < 0.5 && outer.gaps == 0 => (true, !is_frame),
         () if outer_run * 1.4 < inner_run && outer.fill < 0.5 => (false, false),
         () if (1..=2).contains(&outer.gaps) || outer.window != shades.whole() && !is_margin => (false, false),

@@ -35,7 +35,7 @@ impl Shades {
     /// Takes the darker of the two main colours for the wall.
     pub fn of(pixels: &Pixels, meter: &mut Meter) -> Result<Self> {
         let [width, height] = pixels.size;
-        let step = (width * height / SAMPLE + 1..).find(|&step| super::gcd(step, 6 * width) == 1).unwrap_or(1);
+        let step = (width * height / SAMPLE + 1..).find(|&step| num_integer::gcd(step, 6 * width) == 1).unwrap_or(1);
         let ground = ground(pixels.each(step));
         let sample: Vec<Rgb> = pixels.each(step).map(|pixel| flatten(pixel, ground)).collect();
         let own = sample.iter().filter(|colour| [WALL.0, START.0, GOAL.0].contains(colour)).count();
