@@ -1,0 +1,79 @@
+//! A source and options from Python's arguments. `_arguments.py` does the part that is about Python's own types.
+
+use std::path::PathBuf;
+
+use mazewalk::{Limits, Options, Source, Value};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyDict};
+
+use crate::calls::{Raised, exception};
+
+pub(crate) type Keywords<'a, 'py> = Option<&'a Bound<'py, PyDict>>;
+
+/// What any source comes down to.
+#[derive(FromPyObject)]
+enum Plain<'py> {
+    Content(Bound<'py, PyBytes>),
+    Numbers(Bound<'py, PyBytes>, Vec<usize>),
+    File(PathBuf),
+}
+
+fn arguments(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    MODULE.get_or_try_init(py, || py.import("mazewalk._arguments").map(Bound::unbind)).map(|module| module.bind(py))
+}
+
+pub(crate) fn source(source: &Bound<'_, PyAny>) -> PyResult<Source> {
+    match arguments(source.py())?.call_method1("plain_source", (source,))?.extract()? {
+        Plain::Content(bytes) => Ok(Source::bytes(bytes.as_bytes())),
+        Plain::File(path) => Ok(Source::file(path)),
+        Plain::Numbers(bytes, sizes) => {
+            let numbers = bytes.as_bytes().as_chunks().0.iter().map(|&bytes| i64::from_ne_bytes(bytes));
+            Source::numbers(numbers, &sizes).map_err(exception)
+        }
+    }
+}
+
+/// Adds keywords to `options`. What a function for `open` raises goes to `raised`.
+pub(crate) fn options(mut options: Options, keywords: Keywords, raised: &Raised) -> PyResult<Options> {
+    for (keyword, value) in keywords.into_iter().flatten() {
+        let name = keyword.extract::<&str>()?.trim_end_matches('_').replace('_', "-");
+        let Some(info) = Options::all().iter().find(|info| info.name() == name) else {
+            return Err(PyTypeError::new_err(format!("there is no option {keyword:?}; they are those of mazewalk --help")));
+        };
+        if name == "open" && value.is_callable() {
+            let (test, raised) = (value.unbind(), raised.clone());
+            let ask = move |cell| raised.attempt(|py| test.call1(py, (self::value(py, cell)?,))?.is_truthy(py));
+            options = options.open_if(move |cell| ask(cell).unwrap_or(false));
+            continue;
+        }
+        let texts = arguments(value.py())?.call_method1("option_texts", (&name, value, info.repeats()))?;
+        for text in texts.extract::<Vec<String>>()? {
+            options = options.with(&name, text).map_err(exception)?;
+        }
+    }
+    Ok(options)
+}
+
+/// The limits for one call, which Ctrl-C also ends: those of `options`, unless the call has its own.
+pub(crate) fn limits(options: &Options, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>, raised: &Raised) -> PyResult<Limits> {
+    let own = [("timeout", timeout.map(|seconds| seconds.to_string())), ("max-memory", max_memory.map(|size| size.to_string()))];
+    let mut own = own.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    let options = own.try_fold(options.clone(), |options, (name, value)| options.with(name, value));
+    Ok(raised.watching(options.map_err(exception)?.limits()))
+}
+
+pub(crate) fn value(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> {
+    match value {
+        Value::Character(character) => character.into_bound_py_any(py),
+        Value::Number(number) => number.into_bound_py_any(py),
+    }
+}
+
+/// Keys, as text or bytes, or a list of keys.
+pub(crate) fn text(keys: &Bound<'_, PyAny>) -> PyResult<String> {
+    arguments(keys.py())?.call_method1("typed_keys", (keys,))?.extract()
+}

@@ -1,0 +1,33 @@
+//! The native part of the Python package. It turns Python's values into the library's and back, and holds no maze logic.
+
+mod calls;
+mod input;
+mod maze;
+mod results;
+mod search;
+
+/// The classes and functions that `mazewalk` exports.
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::calls::{GuessWarning, LimitError, MazeError, NoMazeError};
+    #[pymodule_export]
+    use super::maze::{Maze, check, count, routes, scan, solve};
+    #[pymodule_export]
+    use super::results::{Find, Reading, Route, Verdict};
+    #[pymodule_export]
+    use super::search::{Solution, search};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, and returns its exit status.
+    #[pyfunction]
+    fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| mazewalk_cli::run(args))
+    }
+}

@@ -1,0 +1,229 @@
+//! `Maze`, and the functions that load one and ask it a single question.
+
+use std::path::PathBuf;
+
+use mazewalk::{Options, Pos, Selection};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyTuple};
+
+use crate::calls::{Raised, exception, warn};
+use crate::input::{self, Keywords};
+use crate::results::{Find, Reading, Route, Routes, Verdict, position, svg};
+
+/// A maze that is read once and can be asked many questions.
+///
+/// `source` is text, bytes, a `pathlib.Path`, nested lists or a numpy array. The options are those of the command line,
+/// as keywords. Whatever they leave open is guessed, and `reading` shows it.
+#[pyclass(frozen, module = "mazewalk", skip_from_py_object)]
+#[derive(Clone)]
+pub(crate) struct Maze {
+    maze: mazewalk::Maze,
+    options: Options,
+}
+
+/// Reads a source with the interpreter's lock released.
+fn read<T: Send>(
+    source: &Bound<'_, PyAny>,
+    keywords: Keywords,
+    read: fn(&mazewalk::Source, &Options) -> mazewalk::Result<T>,
+) -> PyResult<(T, Options)> {
+    let (py, raised) = (source.py(), Raised::default());
+    let (source, options) = (input::source(source)?, input::options(Options::new(), keywords, &raised)?);
+    Ok((raised.or(py.detach(|| read(&source, &options)))?, options))
+}
+
+pub(crate) fn selection(shortest: bool, improving: bool) -> PyResult<Selection> {
+    match (shortest, improving) {
+        (true, true) => Err(PyValueError::new_err("shortest cannot be combined with improving")),
+        (true, _) => Ok(Selection::Shortest),
+        (_, true) => Ok(Selection::Improving),
+        _ => Ok(Selection::All),
+    }
+}
+
+impl Maze {
+    fn announced(py: Python<'_>, maze: mazewalk::Maze, options: Options) -> PyResult<Self> {
+        maze.reading().warnings().iter().try_for_each(|warning| warn(py, warning))?;
+        Ok(Self { maze, options })
+    }
+}
+
+#[pymethods]
+impl Maze {
+    #[new]
+    #[pyo3(signature = (source, **options))]
+    fn new(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Self> {
+        let (maze, options) = read(source, options, mazewalk::Maze::load)?;
+        Self::announced(source.py(), maze, options)
+    }
+
+    /// Every maze in an input that holds several, such as a judge's cases.
+    #[staticmethod]
+    #[pyo3(signature = (source, **options))]
+    fn load_all(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Vec<Self>> {
+        let (mazes, options) = read(source, options, mazewalk::Maze::load_all)?;
+        mazes.into_iter().map(|maze| Self::announced(source.py(), maze, options.clone())).collect()
+    }
+
+    /// The cheapest route, or the dearest with `longest`; among equals, the first in move order. None if there is none.
+    #[pyo3(signature = (*, longest = false, timeout = None, max_memory = None))]
+    fn solve(&self, py: Python<'_>, longest: bool, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>) -> PyResult<Option<Route>> {
+        let raised = Raised::default();
+        let limits = input::limits(&self.options, timeout, max_memory, &raised)?;
+        let route = raised.or(py.detach(|| if longest { self.maze.longest(&limits) } else { self.maze.solve(&limits) }))?;
+        let warning = route.as_ref().and_then(|route| route.tie_warning()).filter(|_| !longest);
+        warning.into_iter().try_for_each(|warning| warn(py, warning))?;
+        Ok(route.map(Route))
+    }
+
+    /// Every route in depth-first order, each found only when it is asked for.
+    ///
+    /// With `shortest`, only the cheapest; with `improving`, only those cheaper than all before; with `limit`, the first few.
+    #[pyo3(signature = (*, shortest = false, improving = false, limit = None, timeout = None, max_memory = None))]
+    fn routes(
+        &self,
+        py: Python<'_>,
+        shortest: bool,
+        improving: bool,
+        limit: Option<usize>,
+        timeout: Option<f64>,
+        max_memory: Option<Bound<PyAny>>,
+    ) -> PyResult<Routes> {
+        let (raised, selection) = (Raised::default(), selection(shortest, improving)?);
+        let limits = input::limits(&self.options, timeout, max_memory, &raised)?;
+        let routes = raised.or(py.detach(|| self.maze.routes(selection, &limits)))?;
+        Ok(Routes { routes: routes.take(limit.unwrap_or(usize::MAX)).into(), raised })
+    }
+
+    /// The exact number of routes, or with `shortest` of the cheapest ones.
+    #[pyo3(signature = (*, shortest = false, timeout = None, max_memory = None))]
+    fn count<'py>(&self, py: Python<'py>, shortest: bool, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>) -> PyResult<Bound<'py, PyAny>> {
+        let (raised, selection) = (Raised::default(), selection(shortest, false)?);
+        let limits = input::limits(&self.options, timeout, max_memory, &raised)?;
+        let count = raised.or(py.detach(|| self.maze.count(selection, &limits)))?;
+        py.get_type::<PyInt>().call_method1("from_bytes", (count.to_bytes_le(), "little"))
+    }
+
+    /// Replays typed keys under all the rules.
+    fn check(&self, moves: &Bound<'_, PyAny>) -> PyResult<Verdict> {
+        let keys = input::text(moves)?;
+        moves.py().detach(|| self.maze.check(&keys)).map(Verdict).map_err(exception)
+    }
+
+    /// Says why there is no route.
+    fn explain(&self, py: Python<'_>) -> PyResult<String> {
+        let raised = Raised::default();
+        let limits = input::limits(&self.options, None, None, &raised)?;
+        raised.or(py.detach(|| self.maze.explain(&limits)))
+    }
+
+    /// Draws the maze into a .svg or .png file.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.maze.picture().save(path)).map_err(exception)
+    }
+
+    /// How the input was read.
+    #[getter]
+    fn reading(&self) -> Reading {
+        Reading(self.maze.reading().clone())
+    }
+
+    /// The number of layers or levels.
+    #[getter]
+    fn layers(&self) -> usize {
+        self.maze.shape().layers
+    }
+
+    /// The number of rows in a layer.
+    #[getter]
+    fn height(&self) -> usize {
+        self.maze.shape().height
+    }
+
+    /// The number of cells in a row.
+    #[getter]
+    fn width(&self) -> usize {
+        self.maze.shape().width
+    }
+
+    /// The position of the start.
+    #[getter]
+    fn start<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        position(py, &self.maze, self.maze.start())
+    }
+
+    /// The positions of the goals.
+    #[getter]
+    fn goals<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+        self.maze.goals().map(|goal| position(py, &self.maze, goal)).collect()
+    }
+
+    /// The keys, in the order in which their moves are tried.
+    #[getter]
+    fn keys(&self) -> Vec<&str> {
+        self.maze.keys().collect()
+    }
+
+    /// The cells of one layer as a new list of rows: characters if the map is text, and otherwise numbers.
+    #[pyo3(signature = (layer = 0))]
+    fn rows<'py>(&self, py: Python<'py>, layer: usize) -> PyResult<Vec<Vec<Bound<'py, PyAny>>>> {
+        let cell = |row, col| {
+            let value = self.maze.value(Pos::new(row, col).in_layer(layer));
+            input::value(py, value.ok_or_else(|| PyValueError::new_err(format!("there is no layer {layer}")))?)
+        };
+        (0..self.height()).map(|row| (0..self.width()).map(|col| cell(row, col)).collect()).collect()
+    }
+
+    fn __str__(&self) -> String {
+        self.maze.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Maze of {}, read as: {}>", self.maze.shape(), self.maze.reading())
+    }
+
+    fn _repr_svg_(&self) -> PyResult<Option<String>> {
+        svg(&self.maze, || self.maze.picture())
+    }
+}
+
+/// The cheapest route through `source`, or None. See `Maze` for the source and the options, and `Maze.solve`.
+#[pyfunction]
+#[pyo3(signature = (source, *, longest = false, **options))]
+pub(crate) fn solve(source: &Bound<'_, PyAny>, longest: bool, options: Keywords) -> PyResult<Option<Route>> {
+    Maze::new(source, options)?.solve(source.py(), longest, None, None)
+}
+
+/// Every route through `source`, lazily. See `Maze.routes`.
+#[pyfunction]
+#[pyo3(signature = (source, *, shortest = false, improving = false, limit = None, **options))]
+pub(crate) fn routes(source: &Bound<'_, PyAny>, shortest: bool, improving: bool, limit: Option<usize>, options: Keywords) -> PyResult<Routes> {
+    Maze::new(source, options)?.routes(source.py(), shortest, improving, limit, None, None)
+}
+
+/// The exact number of routes through `source`. See `Maze.count`.
+#[pyfunction]
+#[pyo3(signature = (source, *, shortest = false, **options))]
+pub(crate) fn count<'py>(source: &Bound<'py, PyAny>, shortest: bool, options: Keywords) -> PyResult<Bound<'py, PyAny>> {
+    Maze::new(source, options)?.count(source.py(), shortest, None, None)
+}
+
+/// The verdict on typed keys, which is true if they reach the goal.
+#[pyfunction]
+#[pyo3(signature = (source, moves, **options))]
+pub(crate) fn check(source: &Bound<'_, PyAny>, moves: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Verdict> {
+    Maze::new(source, options)?.check(moves)
+}
+
+/// The mazes in a program or memory dump, the best first; an empty list if there are none. It is read, never run.
+#[pyfunction]
+#[pyo3(signature = (source, **options))]
+pub(crate) fn scan(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Vec<Find>> {
+    let (finds, options) = read(source, options, |source, options| match mazewalk::Maze::scan(source, options) {
+        Err(mazewalk::Error::NoMaze(_)) => Ok(Vec::new()),
+        outcome => outcome,
+    })?;
+    let find = |find: mazewalk::Find| Find { maze: Maze { maze: find.maze().clone(), options: options.clone() }, find };
+    Ok(finds.into_iter().map(find).collect())
+}

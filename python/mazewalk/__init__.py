@@ -1,0 +1,50 @@
+"""Reads a grid maze in whatever form it comes, and finds, lists, counts or checks its routes.
+
+>>> import mazewalk
+>>> mazewalk.solve("S.#\\n#.#\\n#.T").moves
+'dssd'
+
+The options are those of the command line, as keywords; `mazewalk --help` lists them.
+"""
+
+from ._native import (
+    VERSION,
+    Find,
+    GuessWarning,
+    LimitError,
+    Maze,
+    MazeError,
+    NoMazeError,
+    Reading,
+    Route,
+    Solution,
+    Verdict,
+    check,
+    count,
+    routes,
+    scan,
+    search,
+    solve,
+)
+
+__version__ = VERSION
+del VERSION
+
+__all__ = [
+    "Find",
+    "GuessWarning",
+    "LimitError",
+    "Maze",
+    "MazeError",
+    "NoMazeError",
+    "Reading",
+    "Route",
+    "Solution",
+    "Verdict",
+    "check",
+    "count",
+    "routes",
+    "scan",
+    "search",
+    "solve",
+]

@@ -1,0 +1,234 @@
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from types import GenericAlias
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypedDict, TypeVar, final, overload, type_check_only
+
+from typing_extensions import Self, Unpack
+
+@type_check_only
+class _Array(Protocol):
+    def tolist(self) -> Any: ...
+
+_Source: TypeAlias = str | bytes | bytearray | memoryview | PathLike[str] | Sequence[Any] | _Array
+_Position: TypeAlias = tuple[int, ...]
+_Number: TypeAlias = int | str | None
+_Symbol: TypeAlias = str | bytes | int | range
+_Symbols: TypeAlias = _Symbol | Iterable[_Symbol] | None
+_Place: TypeAlias = _Symbol | Sequence[int]
+_State = TypeVar("_State", bound=Hashable)
+_Move = TypeVar("_Move")
+
+@type_check_only
+class _Options(TypedDict, total=False):
+    from_: str | None
+    offset: _Number
+    address: _Number
+    symbol: str | None
+    cell_stride: _Number
+    stride: _Number
+    cell: str | None
+    bits: _Number
+    low_bit_first: bool
+    xor: _Number
+    width: _Number
+    height: _Number
+    layers: _Number
+    levels: _Number
+    layout: str | Sequence[str] | None
+    wall: _Symbols
+    open: _Symbols | Callable[[Any], object]
+    start: _Place | None
+    goal: _Place | None
+    base: _Number
+    xy: bool
+    keys: str | Mapping[str, str | int] | None
+    order: str | Sequence[str] | None
+    move: str | Iterable[str] | Mapping[str, Sequence[int]] | None
+    diagonal: Literal["strict", "loose", "any"] | None
+    diagonal_cost: float | None
+    pace: _Number
+    slide: bool
+    catch: bool
+    edge: Literal["wall", "lose", "wrap", "flat"] | None
+    exits: str | None
+    wall_bits: str | Mapping[str, int] | None
+    arrows: bool
+    portal: _Symbols
+    doors: bool
+    via: _Place | Iterable[_Place] | None
+    break_: _Number
+    cost: str | Iterable[str] | Mapping[Any, float] | None
+    turn_cost: float | None
+    facing: Literal["u", "d", "l", "r"] | None
+    steps: _Number
+    max_steps: _Number
+    cover: bool
+    loop: bool
+    white_pearl: _Symbols
+    black_pearl: _Symbols
+    scenario: str | PathLike[str] | None
+    format: str | None
+    join: str | None
+    cell_format: str | None
+    cell_join: str | None
+    timeout: float | None
+    max_memory: _Number
+
+__all__ = [
+    "VERSION",
+    "Find",
+    "GuessWarning",
+    "LimitError",
+    "Maze",
+    "MazeError",
+    "NoMazeError",
+    "Reading",
+    "Route",
+    "Solution",
+    "Verdict",
+    "check",
+    "count",
+    "routes",
+    "run",
+    "scan",
+    "search",
+    "solve",
+]
+
+VERSION: str
+
+class MazeError(ValueError): ...
+class NoMazeError(MazeError): ...
+class LimitError(RuntimeError): ...
+class GuessWarning(UserWarning): ...
+
+@final
+class Reading:
+    @property
+    def options(self) -> dict[str, Any]: ...
+    @property
+    def guessed(self) -> list[str]: ...
+    @property
+    def warnings(self) -> list[str]: ...
+
+@final
+class Route:
+    @property
+    def moves(self) -> str: ...
+    @property
+    def cells(self) -> list[_Position]: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def cost(self) -> float: ...
+    @property
+    def unique(self) -> bool | None: ...
+    @property
+    def reading(self) -> Reading: ...
+    def format(self, template: str) -> str: ...
+    def save(self, path: str | PathLike[str]) -> None: ...
+
+@final
+class Verdict:
+    @property
+    def each(self) -> list[tuple[bool, _Position]]: ...
+    def __bool__(self) -> bool: ...
+
+@final
+class Maze:
+    def __new__(cls, source: _Source, **options: Unpack[_Options]) -> Self: ...
+    @staticmethod
+    def load_all(source: _Source, **options: Unpack[_Options]) -> list[Maze]: ...
+    def solve(
+        self, *, longest: bool = False, timeout: float | None = None, max_memory: _Number = None
+    ) -> Route | None: ...
+    def routes(
+        self,
+        *,
+        shortest: bool = False,
+        improving: bool = False,
+        limit: int | None = None,
+        timeout: float | None = None,
+        max_memory: _Number = None,
+    ) -> Iterator[Route]: ...
+    def count(self, *, shortest: bool = False, timeout: float | None = None, max_memory: _Number = None) -> int: ...
+    def check(self, moves: str | bytes | Iterable[str]) -> Verdict: ...
+    def explain(self) -> str: ...
+    def save(self, path: str | PathLike[str]) -> None: ...
+    def rows(self, layer: int = 0) -> list[list[Any]]: ...
+    @property
+    def reading(self) -> Reading: ...
+    @property
+    def layers(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def start(self) -> _Position: ...
+    @property
+    def goals(self) -> list[_Position]: ...
+    @property
+    def keys(self) -> list[str]: ...
+
+@final
+class Find:
+    @property
+    def maze(self) -> Maze: ...
+    @property
+    def place(self) -> str: ...
+    @property
+    def evidence(self) -> list[str]: ...
+
+@final
+class Solution(Generic[_State]):
+    @property
+    def moves(self) -> Any: ...
+    @property
+    def states(self) -> list[_State]: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def cost(self) -> float: ...
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
+
+def solve(source: _Source, *, longest: bool = False, **options: Unpack[_Options]) -> Route | None: ...
+def routes(
+    source: _Source,
+    *,
+    shortest: bool = False,
+    improving: bool = False,
+    limit: int | None = None,
+    **options: Unpack[_Options],
+) -> Iterator[Route]: ...
+def count(source: _Source, *, shortest: bool = False, **options: Unpack[_Options]) -> int: ...
+def check(source: _Source, moves: str | bytes | Iterable[str], **options: Unpack[_Options]) -> Verdict: ...
+def scan(source: _Source, **options: Unpack[_Options]) -> list[Find]: ...
+@overload
+def search(
+    start: _State,
+    moves: Iterable[_Move],
+    step: Callable[[_State, _Move], _State | None],
+    is_goal: Callable[[_State], object],
+    *,
+    cost: Callable[[_State, _Move, _State], float] | None = None,
+    all: Literal[False] = False,
+    shortest: bool = False,
+    timeout: float | None = None,
+    max_memory: _Number = None,
+) -> Solution[_State] | None: ...
+@overload
+def search(
+    start: _State,
+    moves: Iterable[_Move],
+    step: Callable[[_State, _Move], _State | None],
+    is_goal: Callable[[_State], object],
+    *,
+    cost: Callable[[_State, _Move, _State], float] | None = None,
+    all: Literal[True],
+    shortest: bool = False,
+    timeout: float | None = None,
+    max_memory: _Number = None,
+) -> Iterator[Solution[_State]]: ...
+def run(args: Sequence[str]) -> int: ...
