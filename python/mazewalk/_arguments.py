@@ -57,9 +57,9 @@ def _nested(source: Sequence[Any]) -> bytes | tuple[bytes, list[int]]:
 
 def _lines(items: list[str], sizes: list[int]) -> str:
     """Rows of text, from rows or from cells."""
-    if len(sizes) > 1 and all(len(item) == 1 for item in items) or len(sizes) == 3:
+    if (len(sizes) > 1 and all(len(item) == 1 for item in items)) or len(sizes) == 3:
         items = ["".join(row) for row in _batches(items, sizes.pop())]
-    elif len(sizes) > 1 and all(item.lstrip("-").isdigit() and len(item) < 4 for item in items):
+    elif len(sizes) > 1 and len(set(map(len, items))) > 1 and all(item.lstrip("-").isdigit() for item in items):
         items = [" ".join(row) for row in _batches(items, sizes.pop())]
     elif all(len(item) == 1 for item in items):
         return "".join(items)

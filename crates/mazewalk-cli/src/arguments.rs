@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use mazewalk::{Error, OptionInfo, Options, Result};
 
 use crate::commands::{self, COMMANDS, Command};
@@ -34,7 +34,7 @@ pub(crate) fn valued(name: &'static str, value_name: &'static str, help: &'stati
 
 pub(crate) fn file() -> Arg {
     let help = "The maze, in any form; - for standard input";
-    Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf)).help(help)
+    Arg::new("FILE").required(true).value_hint(ValueHint::FilePath).value_parser(value_parser!(PathBuf)).help(help)
 }
 
 pub(crate) fn json() -> Arg {
@@ -74,6 +74,12 @@ pub(crate) fn parser(command: &Command) -> clap::Command {
         .args((command.arguments)())
         .arg(switch("quiet", "Print only the answer and errors").short('q'))
         .args(command.options().map(library_option))
+}
+
+/// One parser with all the commands, for the completions and the manual page.
+pub(crate) fn every_command() -> clap::Command {
+let commands = COMMANDS.iter().map(|command| parser(command).name(command.name).bin_name(command.name));
+parser(commands::DEFAULT).bin_name("mazewalk").about(help::ABOUT).subcommands(commands)
 }
 
 /// The options that were typed for the library.

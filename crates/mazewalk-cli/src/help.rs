@@ -5,22 +5,24 @@ use std::fmt::Write;
 use crate::arguments::parser;
 use crate::commands::{self, COMMANDS, Command};
 
-const ABOUT: &str = "Paste a maze or hand over the program, and get the keys that walk it.";
+pub(crate) const ABOUT: &str = "Paste a maze or hand over the program, and get the keys that walk it.";
 
-const EXAMPLES: &str = "  mazewalk maze.txt                         the shortest route, as wasd keys
+pub(crate) const EXAMPLES: &str = "  mazewalk maze.txt                         the shortest route, as wasd keys
   mazewalk dump.c --format 'flag{{md5}}'    its md5, wrapped as a flag
   mazewalk - --wall 1 --start 0,0 --goal T  override what was guessed
   mazewalk all maze.txt --format '{cells}'  every route, as cells
 ";
 
-const STATUSES: &str = "Exit status: 0 found; 1 no route, or a failed check; 2 bad input; 3 stopped by a limit.";
+pub(crate) const GUESSES: &str = "Whatever is not given is guessed, and shown on the 'read as:' line.";
+
+pub(crate) const STATUSES: &str = "0 found; 1 no route, or a failed check; 2 bad input; 3 stopped by a limit.";
 
 /// The examples of one command, or of the program with its list of commands.
 fn opening(command: Option<&Command>) -> String {
     let Some(command) = command else {
         let mut text = format!("{ABOUT}\n\nExamples:\n{EXAMPLES}\nUsage: mazewalk [COMMAND] FILE [OPTIONS]\n");
         for command in COMMANDS {
-            let _ = writeln!(text, "  {:<10}{}", command.name, command.about);
+            let _ = writeln!(text, "  {:<12}{}", command.name, command.about);
         }
         return text;
     };
@@ -31,9 +33,8 @@ fn opening(command: Option<&Command>) -> String {
 
 pub(crate) fn short(command: Option<&Command>) -> String {
     let Some(command) = command else {
-        let more = "Whatever is not given is guessed, and shown on the 'read as:' line.\n\
-                    For every option, see 'mazewalk --help' or 'mazewalk COMMAND --help'.";
-        return format!("{}\n{more}\n", opening(None));
+        let more = "For every option, see 'mazewalk --help' or 'mazewalk COMMAND --help'.";
+        return format!("{}\n{GUESSES}\n{more}\n", opening(None));
     };
     let mut own = parser(command)
         .mut_args(|arg| if arg.get_help_heading().is_some() { arg.hide(true) } else { arg })
@@ -53,7 +54,7 @@ pub(crate) fn long(command: Option<&Command>) -> String {
             text += &particulars(other, &all);
         }
     }
-    format!("{text}\n{STATUSES}\n")
+    format!("{text}\nExit status: {STATUSES}\n")
 }
 
 /// The section for the options that a command has and `usual` lacks.

@@ -2,7 +2,9 @@
 
 mod all;
 mod check;
+mod completions;
 mod count;
+mod man;
 mod generate;
 mod play;
 mod scan;
@@ -30,6 +32,8 @@ pub(crate) static COMMANDS: &[&Command] = &[
     &play::COMMAND,
     &trace::COMMAND,
     &generate::COMMAND,
+    &completions::COMMAND,
+    &man::COMMAND,
 ];
 
 /// The command that runs when none is named.
