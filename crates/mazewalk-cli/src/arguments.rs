@@ -78,8 +78,8 @@ pub(crate) fn parser(command: &Command) -> clap::Command {
 
 /// One parser with all the commands, for the completions and the manual page.
 pub(crate) fn every_command() -> clap::Command {
-let commands = COMMANDS.iter().map(|command| parser(command).name(command.name).bin_name(command.name));
-parser(commands::DEFAULT).bin_name("mazewalk").about(help::ABOUT).subcommands(commands)
+    let commands = COMMANDS.iter().map(|command| parser(command).name(command.name).bin_name(command.name));
+    parser(commands::DEFAULT).bin_name("mazewalk").about(help::ABOUT).subcommands(commands)
 }
 
 /// The options that were typed for the library.

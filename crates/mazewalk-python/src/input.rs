@@ -11,7 +11,7 @@ use pyo3::types::{PyBytes, PyDict};
 
 use crate::calls::{Raised, exception};
 
-pub(crate) type Keywords<'a, 'py> = Option<&'a Bound<'py, PyDict>>;
+pub(crate) type Keywords<'a, 'py> = &'a Bound<'py, PyDict>;
 
 /// What any source comes down to.
 #[derive(FromPyObject)]
@@ -38,11 +38,13 @@ pub(crate) fn source(source: &Bound<'_, PyAny>) -> PyResult<Source> {
 }
 
 /// Adds keywords to `options`. What a function for `open` raises goes to `raised`.
-pub(crate) fn options(mut options: Options, keywords: Keywords, raised: &Raised) -> PyResult<Options> {
+pub(crate) fn options(mut options: Options, keywords: Option<Keywords>, raised: &Raised) -> PyResult<Options> {
     for (keyword, value) in keywords.into_iter().flatten() {
         let name = keyword.extract::<&str>()?.trim_end_matches('_').replace('_', "-");
         let Some(info) = Options::all().iter().find(|info| info.name() == name) else {
-            return Err(PyTypeError::new_err(format!("there is no option {keyword:?}; they are those of mazewalk --help")));
+            return Err(PyTypeError::new_err(format!(
+                "there is no option {keyword:?}; they are those of mazewalk --help"
+            )));
         };
         if name == "open" && value.is_callable() {
             let (test, raised) = (value.unbind(), raised.clone());
@@ -59,8 +61,16 @@ pub(crate) fn options(mut options: Options, keywords: Keywords, raised: &Raised)
 }
 
 /// The limits for one call, which Ctrl-C also ends: those of `options`, unless the call has its own.
-pub(crate) fn limits(options: &Options, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>, raised: &Raised) -> PyResult<Limits> {
-    let own = [("timeout", timeout.map(|seconds| seconds.to_string())), ("max-memory", max_memory.map(|size| size.to_string()))];
+pub(crate) fn limits(
+    options: &Options,
+    timeout: Option<f64>,
+    max_memory: Option<Bound<PyAny>>,
+    raised: &Raised,
+) -> PyResult<Limits> {
+    let own = [
+        ("timeout", timeout.map(|seconds| seconds.to_string())),
+        ("max-memory", max_memory.map(|size| size.to_string())),
+    ];
     let mut own = own.into_iter().filter_map(|(name, value)| Some((name, value?)));
     let options = own.try_fold(options.clone(), |options, (name, value)| options.with(name, value));
     Ok(raised.watching(options.map_err(exception)?.limits()))

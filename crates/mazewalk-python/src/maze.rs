@@ -15,7 +15,7 @@ use crate::results::{Find, Reading, Route, Routes, Verdict, position, svg};
 ///
 /// `source` is text, bytes, a `pathlib.Path`, nested lists or a numpy array. The options are those of the command line,
 /// as keywords. Whatever they leave open is guessed, and `reading` shows it.
-#[pyclass(frozen, module = "mazewalk", skip_from_py_object)]
+#[pyclass(frozen, module = "mazewalk")]
 #[derive(Clone)]
 pub(crate) struct Maze {
     maze: mazewalk::Maze,
@@ -25,7 +25,7 @@ pub(crate) struct Maze {
 /// Reads a source with the interpreter's lock released.
 fn read<T: Send>(
     source: &Bound<'_, PyAny>,
-    keywords: Keywords,
+    keywords: Option<Keywords>,
     read: fn(&mazewalk::Source, &Options) -> mazewalk::Result<T>,
 ) -> PyResult<(T, Options)> {
     let (py, raised) = (source.py(), Raised::default());
@@ -53,7 +53,7 @@ impl Maze {
 impl Maze {
     #[new]
     #[pyo3(signature = (source, **options))]
-    fn new(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Self> {
+    fn new(source: &Bound<'_, PyAny>, options: Option<Keywords>) -> PyResult<Self> {
         let (maze, options) = read(source, options, mazewalk::Maze::load)?;
         Self::announced(source.py(), maze, options)
     }
@@ -61,17 +61,24 @@ impl Maze {
     /// Every maze in an input that holds several, such as a judge's cases.
     #[staticmethod]
     #[pyo3(signature = (source, **options))]
-    fn load_all(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Vec<Self>> {
+    fn load_all(source: &Bound<'_, PyAny>, options: Option<Keywords>) -> PyResult<Vec<Self>> {
         let (mazes, options) = read(source, options, mazewalk::Maze::load_all)?;
         mazes.into_iter().map(|maze| Self::announced(source.py(), maze, options.clone())).collect()
     }
 
     /// The cheapest route, or the dearest with `longest`; among equals, the first in move order. None if there is none.
     #[pyo3(signature = (*, longest = false, timeout = None, max_memory = None))]
-    fn solve(&self, py: Python<'_>, longest: bool, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>) -> PyResult<Option<Route>> {
+    fn solve(
+        &self,
+        py: Python<'_>,
+        longest: bool,
+        timeout: Option<f64>,
+        max_memory: Option<Bound<PyAny>>,
+    ) -> PyResult<Option<Route>> {
         let raised = Raised::default();
         let limits = input::limits(&self.options, timeout, max_memory, &raised)?;
-        let route = raised.or(py.detach(|| if longest { self.maze.longest(&limits) } else { self.maze.solve(&limits) }))?;
+        let route =
+            raised.or(py.detach(|| if longest { self.maze.longest(&limits) } else { self.maze.solve(&limits) }))?;
         let warning = route.as_ref().and_then(|route| route.tie_warning()).filter(|_| !longest);
         warning.into_iter().try_for_each(|warning| warn(py, warning))?;
         Ok(route.map(Route))
@@ -98,7 +105,13 @@ impl Maze {
 
     /// The exact number of routes, or with `shortest` of the cheapest ones.
     #[pyo3(signature = (*, shortest = false, timeout = None, max_memory = None))]
-    fn count<'py>(&self, py: Python<'py>, shortest: bool, timeout: Option<f64>, max_memory: Option<Bound<PyAny>>) -> PyResult<Bound<'py, PyAny>> {
+    fn count<'py>(
+        &self,
+        py: Python<'py>,
+        shortest: bool,
+        timeout: Option<f64>,
+        max_memory: Option<Bound<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let (raised, selection) = (Raised::default(), selection(shortest, false)?);
         let limits = input::limits(&self.options, timeout, max_memory, &raised)?;
         let count = raised.or(py.detach(|| self.maze.count(selection, &limits)))?;
@@ -191,35 +204,49 @@ impl Maze {
 /// The cheapest route through `source`, or None. See `Maze` for the source and the options, and `Maze.solve`.
 #[pyfunction]
 #[pyo3(signature = (source, *, longest = false, **options))]
-pub(crate) fn solve(source: &Bound<'_, PyAny>, longest: bool, options: Keywords) -> PyResult<Option<Route>> {
+pub(crate) fn solve(source: &Bound<'_, PyAny>, longest: bool, options: Option<Keywords>) -> PyResult<Option<Route>> {
     Maze::new(source, options)?.solve(source.py(), longest, None, None)
 }
 
 /// Every route through `source`, lazily. See `Maze.routes`.
 #[pyfunction]
 #[pyo3(signature = (source, *, shortest = false, improving = false, limit = None, **options))]
-pub(crate) fn routes(source: &Bound<'_, PyAny>, shortest: bool, improving: bool, limit: Option<usize>, options: Keywords) -> PyResult<Routes> {
+pub(crate) fn routes(
+    source: &Bound<'_, PyAny>,
+    shortest: bool,
+    improving: bool,
+    limit: Option<usize>,
+    options: Option<Keywords>,
+) -> PyResult<Routes> {
     Maze::new(source, options)?.routes(source.py(), shortest, improving, limit, None, None)
 }
 
 /// The exact number of routes through `source`. See `Maze.count`.
 #[pyfunction]
 #[pyo3(signature = (source, *, shortest = false, **options))]
-pub(crate) fn count<'py>(source: &Bound<'py, PyAny>, shortest: bool, options: Keywords) -> PyResult<Bound<'py, PyAny>> {
+pub(crate) fn count<'py>(
+    source: &Bound<'py, PyAny>,
+    shortest: bool,
+    options: Option<Keywords>,
+) -> PyResult<Bound<'py, PyAny>> {
     Maze::new(source, options)?.count(source.py(), shortest, None, None)
 }
 
 /// The verdict on typed keys, which is true if they reach the goal.
 #[pyfunction]
 #[pyo3(signature = (source, moves, **options))]
-pub(crate) fn check(source: &Bound<'_, PyAny>, moves: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Verdict> {
+pub(crate) fn check(
+    source: &Bound<'_, PyAny>,
+    moves: &Bound<'_, PyAny>,
+    options: Option<Keywords>,
+) -> PyResult<Verdict> {
     Maze::new(source, options)?.check(moves)
 }
 
 /// The mazes in a program or memory dump, the best first; an empty list if there are none. It is read, never run.
 #[pyfunction]
 #[pyo3(signature = (source, **options))]
-pub(crate) fn scan(source: &Bound<'_, PyAny>, options: Keywords) -> PyResult<Vec<Find>> {
+pub(crate) fn scan(source: &Bound<'_, PyAny>, options: Option<Keywords>) -> PyResult<Vec<Find>> {
     let (finds, options) = read(source, options, |source, options| match mazewalk::Maze::scan(source, options) {
         Err(mazewalk::Error::NoMaze(_)) => Ok(Vec::new()),
         outcome => outcome,

@@ -76,7 +76,8 @@ impl Puzzle for Rules {
     }
 
     fn is_goal(&self, &state: &usize) -> bool {
-        self.0.raised.attempt(|py| self.0.is_goal.bind(py).call1((self.0.state(py, state)?,))?.is_truthy()) == Some(true)
+        self.0.raised.attempt(|py| self.0.is_goal.bind(py).call1((self.0.state(py, state)?,))?.is_truthy())
+            == Some(true)
     }
 
     fn cost(&self, &from: &usize, &mv: &usize, &to: &usize) -> f64 {
@@ -113,7 +114,8 @@ pub(crate) fn search<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, raised, is_text) = (start.py(), Raised::default(), moves.is_instance_of::<PyString>());
     let moves = PyList::new(py, moves.try_iter()?.collect::<PyResult<Vec<_>>>()?)?;
-    let (states, numbers, move_numbers) = (PyList::empty(py).unbind(), PyDict::new(py).unbind(), (0..moves.len()).collect());
+    let (states, numbers, move_numbers) =
+        (PyList::empty(py).unbind(), PyDict::new(py).unbind(), (0..moves.len()).collect());
     let limits = input::limits(&Options::new(), timeout, max_memory, &raised)?;
     let parts = Parts { states, numbers, moves: moves.unbind(), move_numbers, is_text, step, is_goal, cost, raised };
     parts.number(start)?;

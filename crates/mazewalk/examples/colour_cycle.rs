@@ -8,7 +8,7 @@
 
 use std::process::ExitCode;
 
-use mazewalk::{Limits, Maze, Options, Pos, Puzzle, Result, Source, search};
+use mazewalk::{Limits, Maze, Options, Pos, Puzzle, Result, Source, Value, search};
 
 const MAP: &str = "\
 .bcsb*
@@ -18,7 +18,7 @@ b*sc*c
 cbbsb#
 ";
 
-const COLOURS: &[u8] = b"bcs";
+const COLOURS: [char; 3] = ['b', 'c', 's'];
 
 struct ColourCycle(Maze);
 
@@ -39,7 +39,7 @@ impl Puzzle for ColourCycle {
     fn step(&self, &(from, due): &Self::State, &(_, down, across): &Self::Move) -> Option<Self::State> {
         let to = Pos::new(from.row.checked_add_signed(down)?, from.col.checked_add_signed(across)?);
         let next = (to, (due + 1) % COLOURS.len());
-        (self.0.value(to)? == i64::from(COLOURS[due]) || self.is_goal(&next)).then_some(next)
+        (self.0.value(to)? == Value::Character(COLOURS[due]) || self.is_goal(&next)).then_some(next)
     }
 
     fn is_goal(&self, &(pos, _): &Self::State) -> bool {

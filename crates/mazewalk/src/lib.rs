@@ -37,7 +37,7 @@ mod write;
 pub use draw::{Picture, PictureFormat, Screen, Span};
 pub use error::{Error, Result};
 pub use generate::{Algorithm, Generator};
-pub use grid::{Pos, Shape};
+pub use grid::{Pos, Shape, Value};
 pub use guess::{Choice, Reading};
 pub use limits::{Limits, Progress};
 pub use maze::{Find, Maze, Route, Routes, Step, Verdict, Walk};

@@ -13,7 +13,10 @@ use crate::{Status, arguments};
 pub(super) static COMMAND: Command = Command {
     name: "completions",
     about: "Print the completion script for a shell",
-    examples: &["bash > ~/.local/share/bash-completion/completions/mazewalk", "fish > ~/.config/fish/completions/mazewalk.fish"],
+    examples: &[
+        "bash > ~/.local/share/bash-completion/completions/mazewalk",
+        "fish > ~/.config/fish/completions/mazewalk.fish",
+    ],
     arguments: || vec![Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell")],
     takes: |_| false,
     run,

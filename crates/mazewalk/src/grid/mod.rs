@@ -12,5 +12,6 @@ pub(crate) use cells::{Cells, Census, Tally, TwoTone};
 pub(crate) use plane::Plane;
 pub(crate) use pos::{Cell, Delta, MAX_CELLS, Notation, SIDES, Side};
 pub use pos::{Pos, Shape};
+pub use symbol::Value;
 pub(crate) use symbol::{Script, Symbol};
 pub(crate) use values::Values;

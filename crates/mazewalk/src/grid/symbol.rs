@@ -4,6 +4,15 @@ use std::ops::RangeInclusive;
 
 use crate::error::is_visible;
 
+/// What a cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// In a map that came as text.
+    Character(char),
+    /// In a map that came as numbers or bytes.
+    Number(i64),
+}
+
 /// A symbol or a range of symbols, as the user typed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Symbol {
@@ -16,6 +25,8 @@ pub(crate) enum Symbol {
 /// How the values of one map are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Script {
+    /// Whether the map came as text, rather than as numbers or bytes.
+    pub text: bool,
     /// Whether every cell is shown as a character.
     pub characters: bool,
     /// Whether digits in the map are characters, which they can be beside an unprintable value.
@@ -30,6 +41,7 @@ impl Script {
         let printable = |value: i64| (text || value < 127) && Self::character(value).is_some();
         let characters = values.clone().all(printable);
         Self {
+            text,
             characters,
             digit_characters: characters || values.take(2).filter(|&value| printable(value)).count() == 2,
             word,
@@ -38,6 +50,12 @@ impl Script {
 
     pub fn character(value: i64) -> Option<char> {
         u32::try_from(value).ok().and_then(char::from_u32).filter(|&c| is_visible(c))
+    }
+
+    /// A value as the library's user sees it.
+    pub fn value(self, value: i64) -> Value {
+        let character = u32::try_from(value).ok().and_then(char::from_u32).filter(|_| self.text);
+        character.map_or(Value::Number(value), Value::Character)
     }
 
     /// A value as `show` prints it.

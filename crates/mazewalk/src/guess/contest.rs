@@ -47,8 +47,7 @@ impl<'a> Contest<'a> {
     /// Tries every likely reading of a sheet. `alone` says that there is no other sheet.
     pub fn enter(&mut self, sheet: &Sheet, alone: bool) -> Result<()> {
         let mut options = self.told.clone();
-        let legend_told =
-            ["wall", "open"].iter().any(|name| self.told.is_told(name)) || self.told.legend.open_if.is_some();
+        let legend_told = self.told.legend.tells_walls();
         for setting in &sheet.settings {
             if !(self.told.is_told(setting.option) || (legend_told && matches!(setting.option, "wall" | "open"))) {
                 options = options.with(setting.option, &setting.value)?;

@@ -73,7 +73,7 @@ fn legend_and_ends(subject: Subject, candidate: &Candidate, several: bool) -> Ve
     let is_marker = |value: i64| candidate.markers.ends.contains(&Some(value));
     let open: Vec<i64> =
         candidate.census.values().filter(|&value| !legend.is_wall(value) && !is_marker(value)).collect();
-    let is_told = !told.walls.is_empty() || !told.open.is_empty() || told.open_if.is_some();
+    let is_told = told.tells_walls();
     let by_walls = if is_told {
         !told.walls.is_empty()
     } else {
@@ -159,6 +159,12 @@ fn doubts(subject: Subject, candidate: &Candidate) -> Vec<String> {
         }) {
             doubts.push(format!("{option} names {symbol}, which is nowhere in the map; 'show' prints its symbols"));
         }
+    }
+    let walls = candidate.legend.walls.len();
+    if told.open_if.is_some() && (walls == 0 || board.open.count() <= board.starts.len() + board.goals.len()) {
+        let outcome = if walls == 0 { "no wall" } else { "no floor" };
+        let kind = if board.script.text { "characters" } else { "numbers" };
+        doubts.push(format!("the test for open cells leaves {outcome}; the values that it is given are {kind}"));
     }
     let is_unsupported = candidate.bases.iter().all(|basis| matches!(basis, Basis::Gap | Basis::Extreme))
         && (candidate.measures.leaks > 0 || board.shape.cells() < 25);

@@ -52,7 +52,6 @@ pub(super) fn legends(context: &Context, board: &Board, markers: &Markers) -> Re
     let any = |symbols: &[Symbol], value: i64| symbols.iter().any(|symbol| board.script.matches(symbol, value));
     let ends = [&legend.start, &legend.goal].into_iter().flatten();
     let named: Vec<Symbol> = ends.clone().filter_map(Place::symbol).chain(rules.symbols()).cloned().collect();
-    let is_told = !legend.walls.is_empty() || !legend.open.is_empty() || legend.open_if.is_some();
     // A letter that makes up much of the map is its wall or floor, not a door.
     let implied = |tally: &Tally| {
         rules.imply(tally.value) && !any(&legend.walls, tally.value) && tally.count <= 8.max(board.shape.cells() / 6)
@@ -60,11 +59,11 @@ pub(super) fn legends(context: &Context, board: &Board, markers: &Markers) -> Re
     let free =
         |tally: &&Tally| !any(&named, tally.value) && !markers.ends.contains(&Some(tally.value)) && !implied(tally);
     let mut tallies: Vec<Tally> = context.census.0.iter().filter(free).copied().collect();
-    if is_told {
+    if legend.tells_walls() {
         let is_wall = |value: i64| match &legend.open_if {
             _ if any(&legend.walls, value) => true,
             _ if any(&legend.open, value) => false,
-            Some(test) => !(test.0)(value),
+            Some(test) => !(test.0)(board.script.value(value)),
             None => legend.walls.is_empty(),
         };
         let values = tallies.iter().map(|tally| tally.value);

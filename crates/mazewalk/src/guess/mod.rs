@@ -89,7 +89,7 @@ pub(crate) fn interpret(cases: &[Vec<Sheet>], options: &Options, limits: &Limits
         one.floors.iter().any(|floor| largest.walls.contains(floor))
             || one.walls.iter().any(|wall| largest.floors.contains(wall))
     };
-    if !found.iter().any(disagrees) || options.is_told("wall") || options.is_told("open") {
+    if !found.iter().any(disagrees) || options.legend.tells_walls() {
         return Ok(found);
     }
     let shared = largest

@@ -11,7 +11,7 @@ use crate::search::walker::Walker;
 /// What [`Maze::check`] found. It prints as one line that names the first bad move, its cell and the rule broken.
 #[derive(Clone, Debug)]
 pub struct Verdict {
-    pub(super) maze: Maze,
+    maze: Maze,
     /// Where each legal move ended, then the cell that an illegal one tried.
     pub(crate) places: Vec<Delta>,
     /// The legal moves.
@@ -31,6 +31,11 @@ pub struct Step {
 }
 
 impl Verdict {
+    /// The maze that was walked.
+    pub fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
     /// Whether every move is legal and the walk ends on a goal with all rules met.
     pub fn is_accepted(&self) -> bool {
         self.accepted

@@ -20,11 +20,11 @@ pub use scan::Find;
 pub use walk::Walk;
 
 use crate::error::{Result, refuse};
-use crate::grid::{Board, Cell, Pos, Shape};
+use crate::grid::{Board, Cell, Pos, Shape, Value};
 use crate::guess::{self, Interpretation, Reading};
 use crate::limits::{Limits, Meter};
 use crate::options::Options;
-use crate::read::{self, Source};
+use crate::read::{self, Sheet, Source};
 use crate::rules::{Game, Puzzle};
 use crate::search::{self, Atlas, Count, Selection};
 use crate::write::Style;
@@ -76,12 +76,14 @@ impl Maze {
 
     fn load_maps(source: &Source, options: &Options) -> Result<Vec<Self>> {
         let limits = options.limits();
-        if let Some(sheet) = read::stream(source, options, &limits)? {
-            return guess::interpret(&[vec![sheet]], options, &limits)?.into_iter().map(Self::new).collect();
+        let interpret =
+            |cases: &[Vec<Sheet>]| guess::interpret(cases, options, &limits)?.into_iter().map(Self::new).collect();
+        if let Some(sheet) = source.given_numbers(options)?.or(read::stream(source, options, &limits)?) {
+            return interpret(&[vec![sheet]]);
         }
         let file = source.content()?;
         if let Some(sheets) = read::picture::read(&file, options, &limits)? {
-            return guess::interpret(&[sheets], options, &limits)?.into_iter().map(Self::new).collect();
+            return interpret(&[sheets]);
         }
         if crate::program::needs_scan(&file, options) {
             return Ok(vec![scan::best(&file, options)?]);
@@ -91,7 +93,7 @@ impl Maze {
         }
         let cases = read::read(&file, options, &limits)?;
         drop(file);
-        guess::interpret(&cases, options, &limits)?.into_iter().map(Self::new).collect()
+        interpret(&cases)
     }
 
     fn new(Interpretation { board, mut reading, options, .. }: Interpretation) -> Result<Self> {
@@ -120,9 +122,9 @@ impl Maze {
         self.board().shape
     }
 
-    /// The value in a cell, which for text is the character's code; `None` off the board.
-    pub fn value(&self, pos: Pos) -> Option<i64> {
-        self.shape().contains(pos).then(|| self.board().value(pos))
+    /// What a cell holds; `None` off the board.
+    pub fn value(&self, pos: Pos) -> Option<Value> {
+        self.shape().contains(pos).then(|| self.board().script.value(self.board().value(pos)))
     }
 
     /// Whether `pos` is on the board and not a wall.
@@ -148,6 +150,11 @@ impl Maze {
     /// A position as options take it, which depends on `--base` and `--xy`.
     pub fn name(&self, pos: Pos) -> String {
         self.board().name(pos)
+    }
+
+    /// The numbers in a position's [name](Self::name).
+    pub fn coordinates(&self, pos: Pos) -> Vec<i64> {
+        self.board().notation.numbers(pos, self.shape())
     }
 
     /// The cheapest route; among equals, the first in move order.

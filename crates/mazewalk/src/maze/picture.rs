@@ -39,7 +39,7 @@ impl Route {
 impl Verdict {
     /// The maze with the legal moves, and the first illegal one marked.
     pub fn picture(&self) -> Picture {
-        let mut scene = self.maze.scene().walked(&self.moves);
+        let mut scene = self.maze().scene().walked(&self.moves);
         (scene.fault, scene.shows_walker) = (self.places.get(self.moves.len()).copied(), !self.is_accepted());
         Picture(scene)
     }

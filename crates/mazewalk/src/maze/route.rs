@@ -88,8 +88,7 @@ impl Route {
     /// One line of JSON with `moves`, `steps`, `cost`, `cells`, `text` (as the `format` option says), `unique` and
     /// `reading`.
     pub fn to_json(&self) -> String {
-        let board = self.maze.board();
-        let cells: Vec<Vec<i64>> = self.subject().cells().map(|pos| board.notation.numbers(pos, board.shape)).collect();
+        let cells: Vec<Vec<i64>> = self.subject().cells().map(|pos| self.maze.coordinates(pos)).collect();
         let cost =
             if self.cost.fract() == 0.0 && self.cost < 1e18 { json!(self.cost as u64) } else { json!(self.cost) };
         let object = json!({

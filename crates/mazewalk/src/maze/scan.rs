@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Maze;
 use crate::error::{Error, Result};
-use crate::guess;
-use crate::options::Options;
+use crate::guess::{self, Choice};
+use crate::options::{Options, integer};
 use crate::program::{self, Support};
 use crate::read::Source;
 
@@ -57,8 +57,8 @@ impl Maze {
     }
 }
 
-/// With `first_only`, a map that the code is seen to walk ends the search.
-pub(super) fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<Vec<Find>> {
+/// At least one find. With `first_only`, a map that the code is seen to walk ends the search.
+fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<Vec<Find>> {
     if file.is_empty() {
         crate::error::refuse!("the input is empty; give a program or a memory dump");
     }
@@ -77,17 +77,12 @@ pub(super) fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<V
         let Some(proof) = guess::proof(&read, lead.support) else { continue };
         // A map that is copied to the stack is found twice.
         let (rank, answer) = ((lead.support, -read.score), read.measures.answer);
-        // The best reading may begin a little way from where the data was noticed.
-        let mut places = read
-            .reading
-            .choices()
-            .iter()
-            .filter(|choice| choice.guessed && matches!(choice.option, "address" | "offset"));
-        let has_moved = places.any(|choice| choice.value.starts_with("0x") && !lead.place.contains(&choice.value));
-        let place = if has_moved { lead.place.replacen("at ", "near ", 1) } else { lead.place };
-        let find = Find { maze: Maze::new(read)?, place, evidence: [lead.evidence, proof].concat() };
+        let is_place = |choice: &&Choice| choice.guessed && matches!(choice.option, "address" | "offset");
+        let begins = read.reading.choices().iter().find(is_place).and_then(|choice| integer(&choice.value));
+        let (support, (place, evidence)) = (lead.support, lead.describe(begins.map(|address| address as u64)));
+        let find = Find { maze: Maze::new(read)?, place, evidence: [evidence, proof].concat() };
         found.push((rank, answer, find));
-        if first_only && lead.support <= Support::Walked {
+        if first_only && support <= Support::Walked {
             break;
         }
     }
@@ -106,9 +101,9 @@ pub(super) fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<V
 
 /// The best maze in a program, with a warning if there are others.
 pub(super) fn best(file: &[u8], options: &Options) -> Result<Maze> {
-    let mut finds = scan(file, options, true)?.into_iter().map(|find| find.maze);
-    let Some(mut best) = finds.next() else { return Err(Error::NoMaze("no maze was found".into())) };
-    if let (Some(other), Some(parts)) = (finds.next(), std::sync::Arc::get_mut(&mut best.0)) {
+    let mut finds = scan(file, options, true)?;
+    let mut best = finds.remove(0).maze;
+    if let (Some(Find { maze: other, .. }), Some(parts)) = (finds.first(), std::sync::Arc::get_mut(&mut best.0)) {
         let warning =
             format!("the file holds another maze, which 'scan' describes: {}", other.reading().command_line());
         parts.reading.warnings.push(warning);

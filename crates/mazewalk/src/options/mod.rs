@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Result, excerpt, invalid, refuse};
-use crate::grid::{Delta, Notation, Side, Symbol};
+use crate::grid::{Delta, Notation, Side, Symbol, Value};
 use crate::limits::Limits;
 pub(crate) use parse::integer;
 pub use table::OptionInfo;
@@ -72,7 +72,7 @@ pub(crate) struct LegendOptions {
 }
 
 #[derive(Clone)]
-pub(crate) struct OpenTest(pub Arc<dyn Fn(i64) -> bool + Send + Sync>);
+pub(crate) struct OpenTest(pub Arc<dyn Fn(Value) -> bool + Send + Sync>);
 
 impl fmt::Debug for OpenTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -145,9 +145,10 @@ impl Options {
         Ok(self)
     }
 
-    /// Makes a cell open exactly where `test` is true of its value. It is asked once for each different value.
+    /// Makes a cell open exactly where `test` is true of its value. It is asked about each different value, not
+    /// about each cell, and may be asked again.
     #[must_use]
-    pub fn open_if(mut self, test: impl Fn(i64) -> bool + Send + Sync + 'static) -> Self {
+    pub fn open_if(mut self, test: impl Fn(Value) -> bool + Send + Sync + 'static) -> Self {
         self.legend.open_if = Some(OpenTest(Arc::new(test)));
         self
     }
@@ -170,11 +171,18 @@ impl Options {
         let legend = &self.legend;
         let mut ends =
             [&legend.start, &legend.goal].into_iter().flatten().filter_map(Place::symbol).chain(self.rules.symbols());
-        !legend.walls.is_empty() || !legend.open.is_empty() || legend.open_if.is_some() || ends.next().is_some()
+        legend.tells_walls() || ends.next().is_some()
     }
 
     pub(crate) fn is_told(&self, name: &str) -> bool {
         self.told.iter().any(|(info, _)| info.name() == name)
+    }
+}
+
+impl LegendOptions {
+    /// Whether it says which cells are walls.
+    pub fn tells_walls(&self) -> bool {
+        !self.walls.is_empty() || !self.open.is_empty() || self.open_if.is_some()
     }
 }
 

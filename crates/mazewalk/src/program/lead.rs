@@ -5,7 +5,7 @@ use super::image::Image;
 use super::stretch::{Lane, Stretch};
 use super::xor;
 use crate::error::excerpt;
-use crate::options::{CellType, Form, Options};
+use crate::options::{Form, Options};
 use crate::read::{Breaks, Origin, Sheet};
 
 /// What speaks for a lead besides the look of its data.
@@ -23,10 +23,28 @@ pub(crate) enum Support {
 #[derive(Clone, Debug)]
 pub(crate) struct Lead {
     pub sheets: Vec<Sheet>,
-    /// Where it is, in words.
-    pub place: String,
-    pub evidence: Vec<String>,
+    /// The address of its data, unless code writes it.
+    address: Option<u64>,
+    /// Where that data or code is, in words.
+    place: String,
+    /// Why it was noticed.
+    reason: String,
+    /// What speaks for that very address.
+    references: Vec<String>,
     pub support: Support,
+}
+
+impl Lead {
+    /// The place in words, and the evidence. The maze may `begin` a little way from where its data was noticed.
+    pub fn describe(self, begins: Option<u64>) -> (String, Vec<String>) {
+        match self.address {
+            None => (format!("written by the code at {}", self.place), vec![self.reason]),
+            Some(noticed) if begins.is_some_and(|begins| begins != noticed) => {
+                (format!("near {}", self.place), vec![self.reason])
+            }
+            Some(_) => (format!("at {}", self.place), [vec![self.reason], self.references].concat()),
+        }
+    }
 }
 
 /// What leads are made from.
@@ -78,25 +96,25 @@ impl Leads<'_> {
         }
     }
 
-    pub fn lead(&self, spot: Spot, sheets: Vec<Sheet>, evidence: &str, support: Support) -> Lead {
-        let (mut evidence, walk) = (vec![evidence.to_string()], self.findings.walks.first());
+    pub fn lead(&self, spot: Spot, sheets: Vec<Sheet>, reason: &str, support: Support) -> Lead {
+        let (mut references, walk) = (Vec::new(), self.findings.walks.first());
         let place = match spot {
-            Spot::Built { index, .. } => format!("written by the code at {:#x}", self.findings.built[index].at),
+            Spot::Built { index, .. } => format!("{:#x}", self.findings.built[index].at),
             Spot::Address(address) => match self.image.region(address).filter(|_| !self.image.raw) {
-                None => format!("at offset {address:#x}"),
+                None => format!("offset {address:#x}"),
                 Some(region) => {
-                    evidence.extend(
+                    references.extend(
                         self.image
                             .label_at(address)
                             .map(|label| format!("the symbol {} names it", excerpt(&label.name))),
                     );
-                    evidence.extend(
+                    references.extend(
                         self.findings.references.binary_search(&address).is_ok().then(|| "code refers to it".into()),
                     );
                     let offset = region
                         .file_offset
                         .map(|offset| format!(" (file offset {:#x})", offset.wrapping_add(address - region.address)));
-                    format!("at {address:#x} in {}{}", region.name, offset.unwrap_or_default())
+                    format!("{address:#x} in {}{}", region.name, offset.unwrap_or_default())
                 }
             },
         };
@@ -112,7 +130,15 @@ impl Leads<'_> {
             sheet
         };
         let support = if support == Support::None && walk.is_some() { Support::Keys } else { support };
-        Lead { sheets: sheets.into_iter().map(finish).collect(), place, evidence, support }
+        let address = matches!(spot, Spot::Address(_)).then(|| spot.offset());
+        Lead {
+            sheets: sheets.into_iter().map(finish).collect(),
+            address,
+            place,
+            reason: reason.into(),
+            references,
+            support,
+        }
     }
 
     /// The sheet with the type of its cells, and again with an XOR if that makes it readable.
@@ -200,7 +226,7 @@ impl Leads<'_> {
     /// The bytes that the user pointed at.
     pub fn told(&self, spot: Spot) -> Lead {
         let bytes = self.bytes(spot);
-        let lane = Lane { bytes, cell: CellType::unsigned(1), step: 1 };
+        let lane = Lane::of_bytes(bytes);
         let cut = &self.options.cut;
         let len = match cut.height {
             Some(_) => bytes.len(),

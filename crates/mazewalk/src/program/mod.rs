@@ -21,7 +21,7 @@ pub(crate) use lead::{Lead, Support};
 use stretch::{Lane, Stretch};
 
 use crate::error::{Result, excerpt, past_limit, refuse};
-use crate::options::{CellType, Form, Options};
+use crate::options::{Form, Options};
 
 /// The most bytes in a program, or in what it unpacks to.
 const MAX_BYTES: usize = 1 << 30;
@@ -36,7 +36,7 @@ pub(crate) fn needs_scan(file: &[u8], options: &Options) -> bool {
         return matches!(cut.form, Some(Form::Program) | None);
     }
     let is_cut = [cut.offset, cut.stride, cut.width, cut.height, cut.bits].iter().any(Option::is_some);
-    let lane = Lane { bytes: file, cell: CellType::unsigned(1), step: 1 };
+    let lane = Lane::of_bytes(file);
     let is_all_map = || {
         file.len() < 1 << 18
             && lane.counts(0..file.len()).iter().take(4).map(|(_, count)| count).sum::<usize>() * 100
@@ -97,9 +97,7 @@ fn search(image: &Image, options: &Options) -> Result<Vec<Lead>> {
     let walked: Vec<(Spot, Lead)> =
         findings.walks.iter().filter_map(|walk| Some((walk.map.or(walk.start_spot)?, leads.walked(walk)?))).collect();
     let mut tables = tables::row_tables(image);
-    tables.retain(|(_, joined, _)| {
-        Lane { bytes: joined, cell: CellType::unsigned(1), step: 1 }.promise(0..joined.len()) > 0.0
-    });
+    tables.retain(|(_, joined, _)| Lane::of_bytes(joined).promise(0..joined.len()) > 0.0);
     let table = |(address, joined, width): (u64, Vec<u8>, usize), support| {
         let spot = Spot::Address(address);
         leads.lead(spot, vec![leads.rows(spot, joined, width)], "a table of pointers to rows of one length", support)

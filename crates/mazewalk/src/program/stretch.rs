@@ -28,7 +28,12 @@ pub(super) struct Lane<'a> {
 const FILLER: usize = 1500;
 const SEED: usize = 16;
 
-impl Lane<'_> {
+impl<'a> Lane<'a> {
+    /// A cell in each byte.
+    pub fn of_bytes(bytes: &'a [u8]) -> Self {
+        Self { bytes, cell: CellType::unsigned(1), step: 1 }
+    }
+
     pub fn len(&self) -> usize {
         (self.bytes.len() + self.step).saturating_sub(self.cell.size) / self.step
     }

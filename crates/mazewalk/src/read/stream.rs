@@ -36,6 +36,7 @@ pub(crate) fn stream(source: &Source, options: &Options, limits: &Limits) -> Res
         Kind::Bytes(bytes) => read(|| Some(std::io::Cursor::new(&bytes[..])), options, limits),
         // A pipe can be read only once, so it is not even opened.
         Kind::File(path) if !path.is_file() => Ok(None),
+        Kind::Numbers(_) => Ok(None),
         Kind::File(path) => read(|| File::open(path).ok(), options, limits),
     }
 }

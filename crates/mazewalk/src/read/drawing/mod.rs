@@ -52,8 +52,7 @@ pub(super) fn read(text: &str, options: &Options, limits: &Limits) -> Result<Fou
     if let Some(name) = cutting.filter(|_| is_told) {
         refuse!("--{name} cannot be combined with --from drawing, whose lines show where the cells are");
     }
-    let names_walls = options.is_told("wall") || options.is_told("open") || options.legend.open_if.is_some();
-    if !is_told && (cutting.is_some() || names_walls || !blocks::may_hold_one(text)) {
+    if !is_told && (cutting.is_some() || options.legend.tells_walls() || !blocks::may_hold_one(text)) {
         return Ok(Found::Nothing);
     }
     let (bytes, mut meter) = (text.len() * 2 * size_of::<char>(), Meter::new(limits));

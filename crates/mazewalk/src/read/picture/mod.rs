@@ -86,7 +86,7 @@ fn find_tiles(
     let window = frame.map_or(&whole, |frame| &frame.window);
     let known = Some(edges).filter(|_| *window == whole && !is_light);
     let mut tiles = fit(shades, window, known, mark, told, meter)?;
-    if outline.is_doubtful && !options.is_told("wall") && !options.is_told("open") {
+    if outline.is_doubtful && !options.legend.tells_walls() {
         let colour = if is_light { "lighter" } else { "darker" };
         tiles.warnings.push(format!("little shows that the {colour} colour is the wall; for the other, give --wall ."));
     }
