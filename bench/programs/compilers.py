@@ -22,10 +22,7 @@ class Compiler:
 
 
 def _apple(processor: str) -> Compiler:
-    command = (
-        f"clang -target {processor}-apple-macos11 -fuse-ld=lld -nostdlib"
-        " -Wl,-undefined,dynamic_lookup"
-    )
+    command = f"clang -target {processor}-apple-macos11 -fuse-ld=lld -nostdlib -Wl,-undefined,dynamic_lookup"
     return Compiler(
         f"macho-{processor}",
         command,
@@ -92,8 +89,6 @@ def _works(compiler: Compiler) -> bool:
         try:
             subprocess.run(command, cwd=folder, capture_output=True, check=True)
         except (OSError, subprocess.CalledProcessError):
-            print(
-                f"note: skipping {compiler.name}: `{compiler.command}` does not work here"
-            )
+            print(f"note: skipping {compiler.name}: `{compiler.command}` does not work here")
             return False
     return True

@@ -46,9 +46,7 @@ def lay_out(random: Random, kind: str, ends: str, layers: int) -> Layout:
         width = random.choice([height, random.randint(7, largest)])
         if kind == "perfect":
             height, width = (height - 1) | 1, (width - 1) | 1
-        margin = int(
-            kind == "perfect" or (kind == "corridor" and random.random() < 0.5)
-        )
+        margin = int(kind == "perfect" or (kind == "corridor" and random.random() < 0.5))
         inside = [
             (layer, row, column)
             for layer in range(layers)
@@ -70,9 +68,7 @@ def lay_out(random: Random, kind: str, ends: str, layers: int) -> Layout:
             out, back = random.choice([STEPS[:2], STEPS[2:4]])
             route = [moved(start, out), *route, moved(goal, back)]
         floor = frozenset(route if kind == "corridor" else [*route, *parents])
-        rooms_open = kind != "perfect" or all(
-            cell in floor for cell in inside if cell[1] % 2 and cell[2] % 2
-        )
+        rooms_open = kind != "perfect" or all(cell in floor for cell in inside if cell[1] % 2 and cell[2] % 2)
         if rooms_open and len(route) >= height + width - 2:
             closed = margin == 1 and ends != "gaps"
             return Layout(layers, height, width, floor, tuple(route), closed)
@@ -87,9 +83,7 @@ def _grow(random: Random, allowed: set[Cell], start: Cell) -> dict[Cell, Cell]:
         choices = [
             cell
             for cell in (moved(stack[-1], step) for step in steps)
-            if cell in allowed
-            and cell not in parents
-            and sum(moved(cell, step) in parents for step in STEPS) == 1
+            if cell in allowed and cell not in parents and sum(moved(cell, step) in parents for step in STEPS) == 1
         ]
         if choices:
             cell = random.choice(choices)

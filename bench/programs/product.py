@@ -58,9 +58,7 @@ def run(command: list[str], file: Path) -> Outcome:
         )
     except subprocess.TimeoutExpired:
         return Outcome(file, None, "", "timed out", TIMEOUT_SECONDS)
-    return Outcome(
-        file, done.returncode, done.stdout, done.stderr, time.perf_counter() - began
-    )
+    return Outcome(file, done.returncode, done.stdout, done.stderr, time.perf_counter() - began)
 
 
 def share(part: int, whole: int) -> str:
@@ -77,7 +75,5 @@ def slowest(outcomes: list[Outcome]) -> str:
 
 def _program(text: str) -> str:
     if shutil.which(text) is None:
-        raise argparse.ArgumentTypeError(
-            f"no program at {text}; try `cargo build --release`"
-        )
+        raise argparse.ArgumentTypeError(f"no program at {text}; try `cargo build --release`")
     return text

@@ -129,9 +129,7 @@ def _draw_style(random: Random, data_only: bool) -> Style:
     cells = "bit" if bits else pick(text=50, int8=18, int16=6, int32=21, int64=5)
     layered = storage in ("flat", "grid") and random.random() < 0.08 * coded
     maze = pick(perfect=0 if layered else 50, borderless=30, corridor=20)
-    position = (
-        pick(xy=4, index=4, pointer=2) if storage == "flat" and not layered else "xy"
-    )
+    position = pick(xy=4, index=4, pointer=2) if storage == "flat" and not layered else "xy"
     return Style(
         maze=maze,
         ends=pick(corners=55, anywhere=30, gaps=30 if maze == "perfect" else 0),
@@ -141,12 +139,8 @@ def _draw_style(random: Random, data_only: bool) -> Style:
         place=random.choice(["global", "const"] + ["local"] * coded),
         xor=cells in ("text", "int8") and random.random() < 0.1 * coded,
         layered=layered,
-        keys="wasd"
-        if data_only
-        else pick(wasd=40, WASD=12, udlr=8, UDLR=8, hjkl=10, digits=11, letters=11),
-        dispatch=pick(
-            switch=40, chain=35, delta=17, table=8 if position == "xy" else 0
-        ),
+        keys="wasd" if data_only else pick(wasd=40, WASD=12, udlr=8, UDLR=8, hjkl=10, digits=11, letters=11),
+        dispatch=pick(switch=40, chain=35, delta=17, table=8 if position == "xy" else 0),
         position=position,
         input=pick(scanf=5, fgets=3 * coded, getchar=2),
         checks_length=random.random() < 0.4,

@@ -56,9 +56,7 @@ def main() -> None:
     """Prints each miss, then the shares."""
     parser = argparse.ArgumentParser(description=__doc__)
     product.add_bin_option(parser)
-    parser.add_argument(
-        "--count", type=product.positive, default=200, help="default: 200"
-    )
+    parser.add_argument("--count", type=product.positive, default=200, help="default: 200")
     parser.add_argument("--seed", type=int, default=1, help="default: 1")
     parser.add_argument(
         "--work",
@@ -76,9 +74,7 @@ def main() -> None:
         outcome = product.run([options.bin], challenge.program)
         outcomes.append(outcome)
         answered = outcome.status == 0
-        accepted = answered and challenge.puzzle.accepts(
-            outcome.stdout.removesuffix("\n")
-        )
+        accepted = answered and challenge.puzzle.accepts(outcome.stdout.removesuffix("\n"))
         by_group["data only" if challenge.data_only else "x86"].append(accepted)
         # A data-only challenge is easier by design, so it counts under its compiler alone.
         for trait in challenge.traits[:1] if challenge.data_only else challenge.traits:
@@ -88,9 +84,7 @@ def main() -> None:
             unwarned += answered and not warned
             print(
                 f"miss {challenge.program}",
-                " ".join(
-                    trait for trait in challenge.traits[2:] if "=False" not in trait
-                ),
+                " ".join(trait for trait in challenge.traits[2:] if "=False" not in trait),
                 "wrong answer" if answered else f"status {outcome.status}",
                 "warned" if warned else "no warning",
                 outcome.last_message(),

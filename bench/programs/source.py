@@ -54,9 +54,7 @@ def write_source(random: Random, puzzle: Puzzle, has_headers: bool) -> str:
         *_decoys(random, "other_"),
         _function("static void fail(void)", ['puts("Wrong!");', "exit(1);"]),
         _function(random.choice(["static ", ""]) + "int walk(const char *input)", walk),
-        _function(
-            "int main(void)", [f"char input[{LONGEST_INPUT + 2}] = {{0}};", *main]
-        ),
+        _function("int main(void)", [f"char input[{LONGEST_INPUT + 2}] = {{0}};", *main]),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -107,12 +105,8 @@ def _walker(puzzle: Puzzle, storage: Storage) -> tuple[str, list[str], str]:
         if style.layered:
             axes.append(("z", 0, layout.layers))
             bounded.append(axes[-1])
-        variables = (
-            "int " + ", ".join(f"{name} = {start[n]}" for name, n, _ in axes) + ";"
-        )
-        outside = " || ".join(
-            f"{name} < 0 || {name} >= {size}" for name, _, size in bounded
-        )
+        variables = "int " + ", ".join(f"{name} = {start[n]}" for name, n, _ in axes) + ";"
+        outside = " || ".join(f"{name} < 0 || {name} >= {size}" for name, _, size in bounded)
         arrived = " && ".join(f"{name} == {goal[n]}" for name, n, _ in axes)
         cell = storage.read
     else:
@@ -150,9 +144,7 @@ def _dispatch(random: Random, puzzle: Puzzle) -> str:
         ]
         return "\n".join(lines + [f"{axis} += d{axis}[k];" for axis in axes])
     if style.dispatch == "chain":
-        tests = [
-            f"if (c == '{key}') {{ {_step(puzzle, step)} }}" for key, step in moves
-        ]
+        tests = [f"if (c == '{key}') {{ {_step(puzzle, step)} }}" for key, step in moves]
         return "\nelse ".join([*tests, "fail();"])
     cases = [f"case '{key}': {_step(puzzle, step)} break;" for key, step in moves]
     lines = ["switch (c) {", *cases, "default: fail();", "}"]

@@ -44,35 +44,21 @@ def store(random: Random, puzzle: Puzzle) -> Storage:
     if style.storage == "flat":
         body = "\n".join(lines) if quoted else _braces(lines)
         layer = f"z * {height * width} + " if style.layered else ""
-        return Storage(
-            f"{kind} maze[] =\n{body};", kind, f"maze[{layer}y * {width} + x]"
-        )
+        return Storage(f"{kind} maze[] =\n{body};", kind, f"maze[{layer}y * {width} + x]")
     if style.storage == "pointers":
         arrays = ""
         if not quoted:
-            arrays = "".join(
-                f"{kind} row{n}[] = {row};\n" for n, row in enumerate(braced)
-            )
+            arrays = "".join(f"{kind} row{n}[] = {row};\n" for n, row in enumerate(braced))
             lines = [f"row{n}" for n in range(height)]
-        return Storage(
-            f"{arrays}{kind} *{const}maze[] = {_braces(lines)};", kind, "maze[y][x]"
-        )
+        return Storage(f"{arrays}{kind} *{const}maze[] = {_braces(lines)};", kind, "maze[y][x]")
     if style.layered:
-        planes = [
-            _braces(braced[top : top + height]) for top in range(0, len(rows), height)
-        ]
+        planes = [_braces(braced[top : top + height]) for top in range(0, len(rows), height)]
         shape = f"[{layout.layers}][{height}][{width}]"
-        return Storage(
-            f"{kind} maze{shape} = {_braces(planes)};", kind, "maze[z][y][x]"
-        )
+        return Storage(f"{kind} maze{shape} = {_braces(planes)};", kind, "maze[z][y][x]")
     stride = width
     if style.storage == "padded":
-        stride = random.choice(
-            [width + 1, (width // 16 + 1) * 16, (width // 10 + 1) * 10]
-        )
-    return Storage(
-        f"{kind} maze[{height}][{stride}] = {_braces(braced)};", kind, "maze[y][x]"
-    )
+        stride = random.choice([width + 1, (width // 16 + 1) * 16, (width // 10 + 1) * 10])
+    return Storage(f"{kind} maze[{height}][{stride}] = {_braces(braced)};", kind, "maze[y][x]")
 
 
 def _bit_rows(random: Random, rows: list[list[int]], const: str) -> Storage:
@@ -83,9 +69,7 @@ def _bit_rows(random: Random, rows: list[list[int]], const: str) -> Storage:
     if random.random() < 0.5:
         rows, shift = [row[::-1] for row in rows], f"({width - 1} - x)"
     words = [hex(sum(bit << place for place, bit in enumerate(row))) for row in rows]
-    return Storage(
-        f"{kind} maze[] = {_braces(words)};", kind, f"(maze[y] >> {shift} & 1)"
-    )
+    return Storage(f"{kind} maze[] = {_braces(words)};", kind, f"(maze[y] >> {shift} & 1)")
 
 
 def _braces(items: list[str]) -> str:

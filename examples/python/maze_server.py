@@ -38,7 +38,9 @@ def reaches_the_end(rows: list[list[str]], keys: str) -> bool:
 def challenge(player: TextIO) -> str:
     for number in range(1, ROUNDS + 1):
         rows = make_maze(9 + 2 * number)
-        print(f"Maze {number} of {ROUNDS}", *map("".join, rows), "Your keys? ", sep="\n", end="", file=player, flush=True)
+        print(
+            f"Maze {number} of {ROUNDS}", *map("".join, rows), "Your keys? ", sep="\n", end="", file=player, flush=True
+        )
         try:
             if not reaches_the_end(rows, player.readline().strip()):
                 return "Wrong way."

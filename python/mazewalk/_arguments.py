@@ -101,7 +101,7 @@ def option_texts(name: str, value: Any, repeats: bool) -> list[str]:
 def _one(value: Any) -> str:
     value = _listed(value)
     if isinstance(value, bool):
-        return str(value).lower()
+        return str(int(value))
     if _is_text(value):
         return _text(value)
     if isinstance(value, os.PathLike):

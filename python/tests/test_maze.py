@@ -70,7 +70,7 @@ def test_a_route_has_its_fields(tmp_path):
     route = mazewalk.solve(tmp_path / "maze", cost={".": 1.5}, base=1, format="{steps}!")
     assert (route.steps, route.cost, route.unique, str(route)) == (6, 8.5, True, "6!")
     assert route.cells[:3] == [(1, 1), (1, 2), (1, 3)]
-    assert route.format("flag{{md5}}") == "flag{%s}" % hashlib.md5(b"ddssaa").hexdigest()
+    assert route.format("flag{{md5}}") == "flag{" + hashlib.md5(b"ddssaa").hexdigest() + "}"
     assert "wall" in route.reading.guessed
     again = mazewalk.solve(TEXT, **route.reading.options)
     assert (again.cells, again.reading.guessed) == (route.cells, [])
@@ -89,7 +89,7 @@ def test_the_stubs_name_every_option():
     named = re.findall(r"^    (\w+?)_?:", stubs.split("class _Options")[1].split("\n\n")[0], re.MULTILINE)
     text = subprocess.check_output([sys.executable, "-m", "mazewalk", "solve", "--help"], text=True)
     listed = re.findall(r"^ +--([\w-]+)", text[text.index("From bytes to cells") :], re.MULTILINE)
-    assert sorted(named) == sorted(name.replace("-", "_") for name in listed)
+    assert set(named) == {name.replace("-", "_") for name in listed}
 
 
 def test_open_is_asked_about_each_value_as_rows_gives_it():

@@ -34,7 +34,10 @@ def test_all_routes_are_those_of_plain_recursion():
             yield from itertools.chain(*(walk(step(number, key), keys + key) for key in "*+"))
 
     assert [route.moves for route in mazewalk.search(1, "*+", step, is_ten, all=True)] == list(walk(1, ""))
-    assert [route.moves for route in mazewalk.search(1, "*+", step, is_ten, all=True, shortest=True)] == ["**+*", "+*+*"]
+    assert [route.moves for route in mazewalk.search(1, "*+", step, is_ten, all=True, shortest=True)] == [
+        "**+*",
+        "+*+*",
+    ]
 
 
 @pytest.mark.parametrize("every", [False, True])

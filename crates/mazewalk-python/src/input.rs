@@ -52,6 +52,10 @@ pub(crate) fn options(mut options: Options, keywords: Option<Keywords>, raised: 
             options = options.open_if(move |cell| ask(cell).unwrap_or(false));
             continue;
         }
+        if info.value_name().is_none() {
+            options = options.with(&name, value.is_truthy()?).map_err(exception)?;
+            continue;
+        }
         let texts = arguments(value.py())?.call_method1("option_texts", (&name, value, info.repeats()))?;
         for text in texts.extract::<Vec<String>>()? {
             options = options.with(&name, text).map_err(exception)?;

@@ -156,6 +156,7 @@ impl Reading {
             let choices = self.0.choices().iter().filter(|choice| choice.option == info.name());
             match &choices.map(|choice| &choice.value).collect::<Vec<_>>()[..] {
                 [] => {}
+                _ if info.value_name().is_none() => options.set_item(keyword(info.name()), true)?,
                 [value] if !info.repeats() => options.set_item(keyword(info.name()), value)?,
                 values => options.set_item(keyword(info.name()), values)?,
             }
