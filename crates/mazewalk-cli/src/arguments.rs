@@ -64,8 +64,12 @@ fn library_option(info: &OptionInfo) -> Arg {
 
 /// The parser for one command.
 pub(crate) fn parser(command: &Command) -> clap::Command {
-    clap::Command::new("mazewalk")
-        .bin_name(format!("mazewalk {}", command.name))
+    named_parser("mazewalk", command).bin_name(format!("mazewalk {}", command.name))
+}
+
+/// The same under another name.
+pub(crate) fn named_parser(name: &'static str, command: &Command) -> clap::Command {
+    clap::Command::new(name)
         .about(command.about)
         .version(env!("CARGO_PKG_VERSION"))
         .no_binary_name(true)
@@ -74,12 +78,6 @@ pub(crate) fn parser(command: &Command) -> clap::Command {
         .args((command.arguments)())
         .arg(switch("quiet", "Print only the answer and errors").short('q'))
         .args(command.options().map(library_option))
-}
-
-/// One parser with all the commands, for the completions and the manual page.
-pub(crate) fn every_command() -> clap::Command {
-    let commands = COMMANDS.iter().map(|command| parser(command).name(command.name).bin_name(command.name));
-    parser(commands::DEFAULT).bin_name("mazewalk").about(help::ABOUT).subcommands(commands)
 }
 
 /// The options that were typed for the library.

@@ -102,3 +102,12 @@ fn a_program_with_no_maze_or_cut_short_says_so() {
         assert!(matches!(outcome, Err(Error::Invalid(message)) if message.contains("damaged")), "{len} bytes");
     }
 }
+
+#[test]
+fn the_readme_has_the_flag_of_its_challenge() {
+    let file = build("readme", include_str!("../../../examples/challenge.c"), "-O2 -s");
+    let maze = Maze::load(&Source::bytes(file), &Options::new()).unwrap();
+    let route = maze.solve(&Limits::default()).unwrap().unwrap();
+    assert_eq!(route.moves(), "lljjhhjjlllljjllllkkhhkkhhkklllljjlljjjj");
+    assert!(include_str!("../../../README.md").contains(&route.format("flag{{md5}}").unwrap()));
+}

@@ -18,7 +18,7 @@ pub(super) static COMMAND: Command = Command {
 };
 
 fn run(job: &mut Job) -> Result<Status> {
-    let (man, mut page) = (Man::new(arguments::every_command()), Roff::new());
+    let (man, mut page) = (Man::new(arguments::parser(DEFAULT).about(help::ABOUT)), Roff::new());
     man.render_title(&mut job.out)?;
     man.render_name_section(&mut job.out)?;
     page.control("SH", ["SYNOPSIS"]).text([bold("mazewalk"), roman(" [COMMAND] FILE [OPTIONS]")]);
