@@ -45,10 +45,15 @@ pub(crate) fn no_route() -> Arg {
     valued("no-route", "TEXT", "Print this where there is no route")
 }
 
-/// A value parser for a count from 1, in decimal or after `0x`.
-pub(crate) fn positive(text: &str) -> Result<u64, &'static str> {
+/// A value parser for a number in decimal or after `0x`.
+pub(crate) fn whole(text: &str) -> Result<u64, &'static str> {
     let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
-    number.ok().filter(|&number| number > 0).ok_or("expected a whole number from 1")
+    number.map_err(|_| "expected a whole number from 0 to 2^64 - 1")
+}
+
+/// The same for a count from 1.
+pub(crate) fn positive(text: &str) -> Result<u64, &'static str> {
+    whole(text).ok().filter(|&number| number > 0).ok_or("expected a whole number from 1")
 }
 
 fn library_option(info: &OptionInfo) -> Arg {
@@ -59,7 +64,7 @@ fn library_option(info: &OptionInfo) -> Arg {
     };
     // clap prints `{n}` as a line break, so an empty style, which is never seen, is put inside that field's name.
     let arg = if info.help().contains("{n}") { arg.help(info.help().replace("{n}", "{n\x1b[0m}")) } else { arg };
-    arg.help_heading(info.group())
+    arg.help_heading(info.group().heading())
 }
 
 /// The parser for one command.
@@ -131,7 +136,7 @@ fn misplaced(error: &clap::Error, named: Option<&Command>, args: &[OsString]) ->
     let takes = |command: &&Command| parser(command).get_arguments().any(|arg| arg.get_long() == Some(name));
     let owners: Vec<&str> = COMMANDS.iter().copied().filter(takes).map(|command| command.name).collect();
     let command = named.unwrap_or(commands::DEFAULT).name;
-    (!owners.is_empty())
+    (!owners.is_empty() && !owners.contains(&command))
         .then(|| Error::Invalid(format!("{word} has no meaning for {command}; it goes with: {}", owners.join(", "))))
 }
 

@@ -32,7 +32,7 @@ impl Job {
         let options = arguments::options(command, &matches)?;
         let indicator = if matches.get_flag("quiet") { None } else { Indicator::on_terminal() };
         let limits = indicator.iter().fold(options.limits(), |limits, indicator| indicator.watching(limits));
-        let out = BufWriter::new(Answers::new(indicator.clone()));
+        let (options, out) = (options.with_limits(limits.clone()), BufWriter::new(Answers::new(indicator.clone())));
         Ok(Self { matches, options, limits, out, indicator, noted: HashSet::new(), case: None })
     }
 
@@ -104,13 +104,17 @@ impl Job {
         Ok(worst)
     }
 
-    /// Refuses the options for writing positions where no position would be written.
+    /// Refuses an option that only a field which is not asked for would show.
     pub fn refuse_idle_styles(&self) -> Result<()> {
-        match ["cell-format", "cell-join"].into_iter().find(|name| self.text(name).is_some()) {
-            Some(name) if self.text("format").is_none() => {
-                Err(Error::Invalid(format!("--{name} has no effect on the keys; add --format '{{cells}}'")))
+        const POSITIONS: &[&str] = &["{cells}", "{entered}", "{start}", "{goal}"];
+        let facing = self.text("turn-cost").is_none().then_some(("facing", &["{turns}"][..]));
+        let is_asked = |field: &&str| self.text("format").is_some_and(|format| format.contains(field));
+        let mut needs = [("cell-format", POSITIONS), ("cell-join", POSITIONS)].into_iter().chain(facing);
+        match needs.find(|(name, fields)| self.text(name).is_some() && !fields.iter().any(is_asked)) {
+            Some((name, fields)) => {
+                Err(Error::Invalid(format!("--{name} has no effect on this output; add --format '{}'", fields[0])))
             }
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 

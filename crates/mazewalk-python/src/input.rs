@@ -83,7 +83,7 @@ pub(crate) fn limits(
 pub(crate) fn value(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> {
     match value {
         Value::Character(character) => character.into_bound_py_any(py),
-        Value::Number(number) => number.into_bound_py_any(py),
+        other => other.number().into_bound_py_any(py),
     }
 }
 

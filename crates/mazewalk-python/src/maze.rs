@@ -30,7 +30,8 @@ fn read<T: Send>(
 ) -> PyResult<(T, Options)> {
     let (py, raised) = (source.py(), Raised::default());
     let (source, options) = (input::source(source)?, input::options(Options::new(), keywords, &raised)?);
-    Ok((raised.or(py.detach(|| read(&source, &options)))?, options))
+    let watched = options.clone().with_limits(raised.watching(options.limits()));
+    Ok((raised.or(py.detach(|| read(&source, &watched)))?, options))
 }
 
 pub(crate) fn selection(shortest: bool, improving: bool) -> PyResult<Selection> {

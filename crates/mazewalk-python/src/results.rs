@@ -122,7 +122,7 @@ impl Verdict {
     /// For each legal move and then the first illegal one: whether it was legal, and the position reached or tried.
     #[getter]
     fn each<'py>(&self, py: Python<'py>) -> PyResult<Vec<(bool, Bound<'py, PyTuple>)>> {
-        self.0.steps().map(|step| Ok((step.legal, PyTuple::new(py, step.position)?))).collect()
+        self.0.steps().map(|step| Ok((step.legal, PyTuple::new(py, step.coordinates)?))).collect()
     }
 
     fn __bool__(&self) -> bool {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use clap::Arg;
-use mazewalk::{Error, Result, Step};
-use serde_json::{Value, json};
+use mazewalk::{Error, Result, Verdict};
+use serde_json::json;
 
 use super::{Command, is_output};
 use crate::arguments::{file, json, switch};
@@ -34,12 +34,7 @@ fn run(job: &mut Job) -> Result<Status> {
         let verdict = maze.check(&keys)?;
         job.draw(|_| Ok(verdict.picture()))?;
         if job.flag("json") {
-            let mut object = json!({ "accepted": verdict.is_accepted(), "verdict": verdict.to_string() });
-            if job.flag("each") {
-                let entry = |step: Step| json!({ "legal": step.legal, "position": step.position });
-                object["each"] = Value::Array(verdict.steps().map(entry).collect());
-            }
-            job.print_json(maze, object)?;
+            print_json(job, &verdict)?;
         } else if job.flag("each") {
             verdict.steps().try_for_each(|step| writeln!(job.out, "{step}"))?;
             job.note(&format!("verdict: {verdict}"))?;
@@ -48,6 +43,20 @@ fn run(job: &mut Job) -> Result<Status> {
         }
         Ok(Status::found_if(verdict.is_accepted()))
     })
+}
+
+/// The steps are written one by one, since there may be millions.
+fn print_json(job: &mut Job, verdict: &Verdict) -> Result<()> {
+    write!(job.out, r#"{{"accepted":{},"verdict":{}"#, verdict.is_accepted(), json!(verdict.to_string()))?;
+    if job.flag("each") {
+        write!(job.out, r#","each":["#)?;
+        for (at, step) in verdict.steps().enumerate() {
+            let entry = json!({ "legal": step.legal, "position": step.coordinates });
+            write!(job.out, "{}{entry}", if at > 0 { "," } else { "" })?;
+        }
+        write!(job.out, "]")?;
+    }
+    Ok(writeln!(job.out, r#","reading":{}}}"#, verdict.maze().reading().to_json())?)
 }
 
 fn keys(job: &mut Job) -> Result<String> {

@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mazewalk::{Algorithm, Generator, Maze, Options, Result, Source};
+use mazewalk::{Algorithm, Generator, Maze, OptionGroup, Result, Source};
 
 use super::Command;
-use crate::arguments::{positive, valued};
+use crate::arguments::{positive, valued, whole};
 use crate::job::Job;
 use crate::{Status, drawing};
 
@@ -37,21 +37,16 @@ pub(super) static COMMAND: Command = Command {
             valued("walls", "SHARE", "For scattered: this share of the cells are walls; 0.3 by default")
                 .value_parser(share),
             valued("seed", "N", "The same seed and options always give the same maze; random by default")
-                .value_parser(seed),
+                .value_parser(whole),
             drawing::argument(),
         ]
     },
-    takes: |info| info.group() == "Limits",
+    takes: |info| info.group() == OptionGroup::Limits,
     run,
 };
 
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().map_err(|_| "expected a share from 0 to 1, such as 0.1 for a tenth")
-}
-
-fn seed(text: &str) -> Result<u64, &'static str> {
-    let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
-    number.map_err(|_| "expected a whole number from 0 to 2^64 - 1")
 }
 
 fn run(job: &mut Job) -> Result<Status> {
@@ -81,7 +76,7 @@ fn run(job: &mut Job) -> Result<Status> {
         // The picture comes first, so that a closed pipe does not lose it.
         Some(path) => {
             let text = generator.text(&job.limits)?;
-            let options = Options::new().with("from", "rows")?.with("wall", '#')?.with("width", shape.width)?;
+            let options = job.options.clone().with("from", "rows")?.with("wall", '#')?.with("width", shape.width)?;
             Maze::load(&Source::bytes(text.as_bytes()), &options)?.picture().save(path)?;
             job.out.write_all(text.as_bytes())?;
         }

@@ -15,7 +15,7 @@ mod trace;
 use std::ffi::OsStr;
 
 use clap::Arg;
-use mazewalk::{OptionInfo, Options, Result};
+use mazewalk::{OptionGroup, OptionInfo, Options, Result};
 
 use crate::Status;
 use crate::job::Job;
@@ -65,5 +65,5 @@ pub(crate) fn named(word: &OsStr) -> Option<&'static Command> {
 
 /// Whether an option is about how a route is written.
 fn is_output(info: &OptionInfo) -> bool {
-    info.group() == "Output"
+    info.group() == OptionGroup::Output
 }

@@ -4,12 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use mazewalk::{Error, Maze, Result, Trace, TraceKind};
+use mazewalk::{Error, Maze, Result, TraceKind};
 
 use super::{Command, is_output};
 use crate::Status;
 use crate::arguments::{file, json, positive, valued};
 use crate::job::Job;
+
+/// The events on a page unless a limit is given.
+const PAGE_EVENTS: u64 = 100_000;
 
 pub(super) static COMMAND: Command = Command {
     name: "trace",
@@ -31,7 +34,7 @@ pub(super) static COMMAND: Command = Command {
 fn run(job: &mut Job) -> Result<Status> {
     let limit = job.matches.get_one::<u64>("limit").copied();
     if let Some(path) = job.matches.get_one::<PathBuf>("picture").cloned() {
-        return with_page(job, &path, limit.unwrap_or(Trace::PAGE_EVENTS));
+        return with_page(job, &path, limit.unwrap_or(PAGE_EVENTS));
     }
     let mut gap = "";
     job.each_maze(|job, maze| {

@@ -3,8 +3,8 @@
 //! A cell is one block. Where walls stand between cells, the walls and posts are blocks too. A dot covers a square of
 //! blocks: its ground is their average, and any route or mark among them shows whole.
 
-use super::palette::{self, Colour};
 use super::scene::{Mark, Scene};
+use crate::grid::palette::{self, Colour};
 use crate::grid::{Delta, Pos, SIDES, Side};
 
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::palette::{self, Colour};
 use super::scene::{Mark, Scene};
+use crate::grid::palette::{self, Colour};
 use crate::grid::{Pos, Side};
 
 /// A thin wall's thickness.

@@ -4,10 +4,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::dots::Dot;
-use super::palette::{self, Colour};
 use super::scene::{Mark, Scene};
 use super::text::Span;
 use crate::grid::Side;
+use crate::grid::palette::{self, Colour};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {

@@ -4,7 +4,6 @@
 mod dots;
 mod figures;
 mod glyphs;
-pub(crate) mod palette;
 mod png;
 mod save;
 mod scene;

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::figures::{FENCE, Figure, Layout, Point};
-use super::palette::{self, Colour};
 use super::scene::Scene;
 use crate::error::{Result, past_limit};
+use crate::grid::palette::{self, Colour};
 
 const MOST_PIXELS: usize = 1 << 28;
 const BAND_PIXELS: usize = if cfg!(test) { 1 << 12 } else { 1 << 23 };

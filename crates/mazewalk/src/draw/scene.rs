@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::palette::{self, Colour};
+use crate::grid::palette::{self, Colour};
 use crate::grid::{Board, Cell, Delta, Plane, Pos, Script, Side};
 use crate::rules::{Game, Puzzle};
 
@@ -104,7 +104,7 @@ impl Scene {
     }
 
     /// The symbol of an open cell that is not plain floor.
-    pub(super) fn label(&self, pos: Pos) -> Option<String> {
+    pub fn label(&self, pos: Pos) -> Option<String> {
         let (board, value) = (self.board(), self.board().value(pos));
         let is_shown = self.has_symbols() && board.open.get(pos) && Some(value) != self.floor;
         let script =

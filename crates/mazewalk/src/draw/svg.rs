@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::figures::{Figure, Layout, Point};
-use super::palette::{self, Colour};
 use super::scene::Scene;
+use crate::grid::palette::{self, Colour};
 use crate::grid::{Cell, Pos};
 
 /// Past this many cells a side, symbols would be too small to read.

@@ -35,13 +35,18 @@ impl Board {
         if self.levels { cell as usize / self.shape.area() } else { 0 }
     }
 
+    /// Those of some cells, in reading order, that are in a level.
+    pub fn in_level<'a>(&self, cells: &'a [Cell], level: usize) -> &'a [Cell] {
+        let [from, to] = [level, level + 1].map(|level| cells.partition_point(|&cell| self.level(cell) < level));
+        &cells[from..to]
+    }
+
     /// One level as a board of its own.
     pub fn only_level(&self, level: usize) -> Self {
         let shape = Shape { layers: 1, ..self.shape };
         let range = level * shape.cells()..(level + 1) * shape.cells();
-        let inside = |cells: &[Cell]| {
-            cells.iter().filter(|&&cell| self.level(cell) == level).map(|cell| cell - range.start as Cell).collect()
-        };
+        let inside =
+            |cells: &[Cell]| self.in_level(cells, level).iter().map(|cell| cell - range.start as Cell).collect();
         Self {
             shape,
             cells: Cells::Listed(Arc::new(range.clone().map(|cell| self.cells.get(cell as Cell)).collect())),

@@ -1,7 +1,8 @@
-//! Positions, shapes, cell values and the bit plane of open cells.
+//! Positions, shapes, cell values, the bit plane of open cells, and the colours that stand for them.
 
 mod board;
 mod cells;
+pub(crate) mod palette;
 mod plane;
 mod pos;
 mod symbol;

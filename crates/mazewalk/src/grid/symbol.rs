@@ -6,11 +6,22 @@ use crate::error::is_visible;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Value {
     /// In a map that came as text.
     Character(char),
     /// In a map that came as numbers or bytes.
     Number(i64),
+}
+
+impl Value {
+    /// The number, or the character's code.
+    pub fn number(self) -> i64 {
+        match self {
+            Self::Character(character) => u32::from(character).into(),
+            Self::Number(number) => number,
+        }
+    }
 }
 
 /// A symbol or a range of symbols, as the user typed it.

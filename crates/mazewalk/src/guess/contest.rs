@@ -218,6 +218,12 @@ impl<'a> Contest<'a> {
                 .fault
                 .map_or_else(|| invalid!("the input is empty: it holds no cells"), |(_, error)| error));
         };
+        if options.cut.low_bit_first
+            && options.cut.bits.is_none()
+            && reading.choices.iter().all(|choice| choice.option != "bits")
+        {
+            refuse!("--low-bit-first has no meaning without --bits");
+        }
         let cut_is_guessed = matches!(candidate.frame.rows, Rows::Cut { .. }) && !options.is_told("width");
         let bulk: usize = candidate.census.0.iter().take(3).map(|tally| tally.count).sum();
         let (cells, is_blind) =

@@ -193,7 +193,8 @@ impl<'a> Cutter<'a> {
         let mut spans = self.plain_spans();
         if thorough {
             spans.push(0..len);
-            let seams = self.patterns.first().filter(|_| len < 1 << 18).map(|pattern| pattern.seams(stride));
+            let seams =
+                self.patterns.first().filter(|_| len < 1 << 18 && stride <= len).map(|pattern| pattern.seams(stride));
             for span in &self.spans[1..] {
                 let lag = |seam: &usize| (span.start + stride - (core.start + seam) % stride) % stride;
                 let in_phase = seams

@@ -42,8 +42,7 @@ pub(super) fn place(board: &mut Board, options: &Options, markers: [Option<i64>;
         let given = known
             .iter()
             .flatten()
-            .flatten()
-            .find(|&&cell| board.level(cell) == level)
+            .find_map(|cells| board.in_level(cells, level).first())
             .map(|&cell| board.shape.pos(cell));
         let (defaults, basis) = unmarked(board, layers, given)?;
         for end in (0..2).filter(|&end| known[end].is_none()) {

@@ -227,7 +227,9 @@ impl Strip {
         if count * ratio[0] > MAX_CELLS {
             return Err(past_limit(format_args!("a map of {} cells", count * ratio[0]), MAX_CELLS, "cells"));
         }
-        limits.afford(count * if strip.word > 1 { 8 } else { 1 }, || "while reading the cells".into())?;
+        limits.afford(count * lane.bits.unwrap_or(if strip.word > 1 { 8 } else { 1 }), || {
+            "while reading the cells".into()
+        })?;
         let taken = (0..count).map(|at| match lane.cell.zip(bytes.as_ref()) {
             Some((cell, bytes)) => cell.read(&bytes[lane.origin + place(at)..]),
             None => values.get(lane.origin + place(at)),
@@ -254,8 +256,9 @@ fn unpack(values: impl Iterator<Item = i64>, lane: Lane, cut: &CutOptions) -> Va
         None => values.collect(),
     };
     let Some(sides) = cut.exits else { return cells };
-    // A printed '0' bars the way as a zero does.
-    let passable = |at: usize| !matches!(cells.get(at), 0 | 48);
+    // Where there is no zero, a printed '0' stands for it.
+    let zero = if cells.iter().any(|value| value == 0) { 0 } else { 48 };
+    let passable = |at: usize| cells.get(at) != zero;
     let mask = |cell: usize| (0..4).filter(|at| passable(4 * cell + at)).map(|at| i64::from(sides[at].bit())).sum();
     (0..cells.len() / 4).map(mask).collect()
 }

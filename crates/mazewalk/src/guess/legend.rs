@@ -125,7 +125,10 @@ pub(super) fn legends(context: &Context, board: &Board, markers: &Markers) -> Re
         // One floor, and walls of many kinds.
         options.extend(major.iter().map(|&floor| (values().filter(|&value| value != floor).collect(), -1.0)));
     }
-    if values().all(|value| is_floor(value) || context.census.count(value) == 1) && solid.is_empty() {
+    if tallies.iter().all(|tally| is_floor(tally.value) || tally.count == 1) && solid.is_empty() {
+        // With no other floor, a dot or a space cannot be the wall.
+        let floors = values().filter(|&value| is_floor(value)).count();
+        options.retain(|(walls, _)| floors > 1 || !walls.iter().any(|&value| is_floor(value)));
         options.push((Vec::new(), 1.0));
     }
     let mut legends: Vec<Legend> = options

@@ -28,7 +28,7 @@ use crate::error::{Error, Result, invalid, refuse};
 use crate::grid::{Board, Census};
 use crate::limits::Limits;
 use crate::options::{Form, Options};
-use crate::read::Sheet;
+use crate::read::{Sheet, refuse_symbol};
 
 /// A board, how it was read, and the options in force once the input has added its own.
 pub(crate) struct Interpretation {
@@ -63,12 +63,8 @@ pub(crate) fn interpret(cases: &[Vec<Sheet>], options: &Options, limits: &Limits
     if let Some((_, clash)) = clashes.into_iter().find(|(found, _)| *found) {
         refuse!("{clash}; leave one of them out");
     }
-    if cut.symbol.is_some()
-        && cases.iter().flatten().all(|sheet| !matches!(sheet.form, Form::Values | Form::Listing | Form::Hex))
-    {
-        refuse!(
-            "--symbol chooses among the arrays of a program, a listing or source code, and this input is none of them"
-        );
+    if cases.iter().flatten().all(|sheet| !matches!(sheet.form, Form::Values | Form::Listing)) {
+        refuse_symbol(options)?;
     }
     let read_all = |options: &Options| -> Result<Vec<Interpretation>> {
         let read = |(at, sheets): (usize, &Vec<Sheet>)| {

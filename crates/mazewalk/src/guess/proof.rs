@@ -5,7 +5,7 @@
 
 use super::Interpretation;
 use crate::error::counted;
-use crate::program::Support;
+use crate::read::Support;
 
 /// What shows that a reading is a maze, if enough does.
 pub(crate) fn proof(read: &Interpretation, support: Support) -> Option<Vec<String>> {

@@ -85,8 +85,13 @@ impl Field {
         pos.layer * self.layer + (pos.row + 1) * self.row + pos.col + 1
     }
 
+    /// A bit for each move that no thin wall bars.
+    fn allowed(&self, at: usize) -> usize {
+        self.exits.get(at).map_or(usize::MAX, |&exits| usize::from(exits) | !15)
+    }
+
     fn ways(&self, at: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let allowed = self.exits.get(at).map_or(usize::MAX, |&exits| usize::from(exits) | !15);
+        let allowed = self.allowed(at);
         self.steps
             .iter()
             .enumerate()
@@ -105,7 +110,7 @@ impl Field {
                 (ring_end, far) = (self.queue.len(), far + 1);
             }
             head += 1;
-            let allowed = self.exits.get(at as usize).map_or(usize::MAX, |&exits| usize::from(exits) | !15);
+            let allowed = self.allowed(at as usize);
             for (mv, &step) in self.steps.iter().enumerate() {
                 let next = (at as usize).wrapping_add_signed(step);
                 if self.cells.get(next) == Some(&FRESH) && allowed >> mv & 1 == 1 {
@@ -169,12 +174,7 @@ pub(super) fn measure(board: &Board, rules: &RuleOptions) -> Measures {
         m.route = Some(0);
         for (level, &start) in board.starts.iter().enumerate() {
             let (reached, far) = field.flood(field.at(shape.pos(start)));
-            let goals = board
-                .goals
-                .iter()
-                .filter(|&&goal| board.level(goal) == level)
-                .take(64)
-                .map(|&goal| field.at(shape.pos(goal)));
+            let goals = board.in_level(&board.goals, level).iter().take(64).map(|&goal| field.at(shape.pos(goal)));
             let nearest = goals
                 .filter(|&at| field.cells[at] != FRESH)
                 .map(|at| field.way_back(at).collect::<Vec<u8>>())

@@ -26,8 +26,8 @@ pub struct Verdict {
 pub struct Step {
     /// Whether the move was legal.
     pub legal: bool,
-    /// The cell reached or tried, in the notation of the options. It may lie off the board.
-    pub position: Vec<i64>,
+    /// The cell reached or tried, as [`Maze::coordinates`] would give it. It may lie off the board.
+    pub coordinates: Vec<i64>,
 }
 
 impl Verdict {
@@ -44,8 +44,10 @@ impl Verdict {
     /// Each legal move, and then the first illegal one if there is one.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
         let board = self.maze.board();
-        let step =
-            |(at, &place)| Step { legal: at < self.moves.len(), position: board.notation.numbers(place, board.shape) };
+        let step = |(at, &place)| Step {
+            legal: at < self.moves.len(),
+            coordinates: board.notation.numbers(place, board.shape),
+        };
         self.places.iter().enumerate().map(step)
     }
 }
@@ -59,7 +61,7 @@ impl fmt::Display for Verdict {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.legal { "yes" } else { "no" })?;
-        self.position.iter().try_for_each(|number| write!(f, " {number}"))
+        self.coordinates.iter().try_for_each(|number| write!(f, " {number}"))
     }
 }
 

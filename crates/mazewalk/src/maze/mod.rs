@@ -25,7 +25,7 @@ use crate::guess::{self, Interpretation, Reading};
 use crate::limits::{Limits, Meter};
 use crate::options::Options;
 use crate::read::{self, Sheet, Source};
-use crate::rules::{Game, Puzzle};
+use crate::rules::{Game, Puzzle, idle_key};
 use crate::search::{self, Atlas, Count, Selection};
 use crate::write::Style;
 
@@ -99,7 +99,7 @@ impl Maze {
     fn new(Interpretation { board, mut reading, options, .. }: Interpretation) -> Result<Self> {
         let game = Game::new(board, &options.rules)?;
         let style = Style::new(&options.output, &game)?;
-        reading.warnings.extend(style.lost_braces());
+        reading.warnings.extend(idle_key(&options.rules, game.moves()).into_iter().chain(style.lost_braces()));
         let drawn = game.board().exits.is_some() && !options.cut.has_sides();
         Ok(Self(Arc::new(Parts { game, reading, map: None, style: style.into(), atlas: Arc::default(), drawn })))
     }

@@ -88,19 +88,19 @@ impl Route {
     /// One line of JSON with `moves`, `steps`, `cost`, `cells`, `text` (as the `format` option says), `unique` and
     /// `reading`.
     pub fn to_json(&self) -> String {
-        let cells: Vec<Vec<i64>> = self.subject().cells().map(|pos| self.maze.coordinates(pos)).collect();
+        // A tree of values for the cells would take hundreds of bytes a move.
+        let cell = |(at, pos)| format!("{}[{}]", if at > 0 { "," } else { "" }, self.maze.name(pos));
+        let cells: String = self.subject().cells().enumerate().map(cell).collect();
         let cost =
             if self.cost.fract() == 0.0 && self.cost < 1e18 { json!(self.cost as u64) } else { json!(self.cost) };
-        let object = json!({
-            "moves": self.moves(),
-            "steps": self.steps(),
-            "cost": cost,
-            "cells": cells,
-            "text": self.to_string(),
-            "unique": self.unique,
-            "reading": self.maze.reading().json(),
-        });
-        object.to_string()
+        format!(
+            r#"{{"moves":{},"steps":{},"cost":{cost},"cells":[{cells}],"text":{},"unique":{},"reading":{}}}"#,
+            json!(self.moves()),
+            self.steps(),
+            json!(self.to_string()),
+            json!(self.unique),
+            self.maze.reading().json()
+        )
     }
 }
 

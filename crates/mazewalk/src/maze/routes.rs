@@ -1,10 +1,11 @@
 //! A listing of routes, as an iterator or straight into a writer.
 
+use std::fmt;
 use std::io::Write;
 
 use super::{Maze, Route, route};
 use crate::error::Result;
-use crate::limits::{Limits, Meter};
+use crate::limits::{Limits, Meter, Progress};
 use crate::search::{self, Lister, Poll, Selection};
 use crate::write::Subject;
 
@@ -67,6 +68,9 @@ impl Routes {
             let subject = Subject { game: self.maze.game(), moves: lister.moves(), number: self.found, cost };
             style.write(&style.line, subject, lines)?;
             lines.push(b'\n');
+            if self.meter.due(subject.moves.len()) {
+                self.meter.check(Progress::new(self.found as usize, "routes"), 0)?;
+            }
         }
         Ok(Poll::Done)
     }
@@ -79,8 +83,18 @@ impl Iterator for Routes {
         let mut lister = self.lister.take()?;
         let found = lister.advance(&mut self.meter).map(|found| found.then_some(())).transpose()?;
         self.found += 1;
+        let found = found.and_then(|()| match self.meter.due(lister.moves().len()) {
+            true => self.meter.check(Progress::new(self.found as usize - 1, "routes"), 0),
+            false => Ok(()),
+        });
         let route = found.and_then(|()| Route::new(&self.maze, lister.moves().to_vec(), self.found));
         self.lister = route.is_ok().then_some(lister);
         Some(route)
+    }
+}
+
+impl fmt::Debug for Routes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Routes").field("found", &self.found).finish_non_exhaustive()
     }
 }

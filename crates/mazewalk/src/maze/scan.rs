@@ -5,9 +5,10 @@ use std::fmt;
 use super::Maze;
 use crate::error::{Error, Result};
 use crate::guess::{self, Choice};
+use crate::limits::Meter;
 use crate::options::{Options, integer};
-use crate::program::{self, Support};
-use crate::read::Source;
+use crate::program;
+use crate::read::{Source, Support};
 
 /// A maze that [`Maze::scan`] found. It prints as a few lines with its place, shape, evidence and options.
 #[derive(Clone, Debug)]
@@ -63,7 +64,7 @@ fn scan(file: &[u8], options: &Options, first_only: bool) -> Result<Vec<Find>> {
         crate::error::refuse!("the input is empty; give a program or a memory dump");
     }
     let (limits, mut found, mut fault) = (options.limits(), Vec::new(), None);
-    for lead in program::leads(file, options)? {
+    for lead in program::leads(file, options, &mut Meter::new(&limits))? {
         let read = match guess::best(&lead.sheets, options, &limits, false) {
             Ok(read) => read,
             Err(Error::Invalid(message)) => {

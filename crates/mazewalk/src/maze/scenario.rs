@@ -7,6 +7,7 @@ use super::{Maze, Parts};
 use crate::error::{Result, refuse};
 use crate::grid::{Board, Cell, Pos};
 use crate::guess::Reading;
+use crate::limits::{Meter, Progress};
 use crate::options::Options;
 use crate::read::Source;
 use crate::read::movingai::{self, Query};
@@ -20,7 +21,6 @@ pub(super) fn load(source: &Source, scenario: &Path, options: &Options) -> Resul
         refuse!("--{name} cannot be combined with --scenario: each of its rows gives the ends");
     }
     let queries = movingai::queries(&Source::file(scenario))?;
-    options.limits().afford(queries.len() * BYTES_A_QUERY, || "while reading the scenario".into())?;
     let with_moves = movingai::moves(options).try_fold(options.clone(), |all, (name, value)| all.with(name, value))?;
     let map = match &Maze::load_maps(source, &with_moves)?[..] {
         [map] if map.shape().layers == 1 => map.clone(),
@@ -28,7 +28,11 @@ pub(super) fn load(source: &Source, scenario: &Path, options: &Options) -> Resul
     };
     let Parts { game, style, drawn, .. } = &*map.0;
     let atlas = Arc::new(Atlas::for_queries(queries.len()));
-    let maze = |query: &Query| {
+    // With `--cover`, each query keeps a list of the open cells.
+    let (cells, mut meter) = (map.shape().cells(), Meter::new(&options.limits()));
+    let bytes = queries.len() * (BYTES_A_QUERY + if options.rules.cover { cells * size_of::<Cell>() } else { 0 });
+    let maze = |(done, query): (usize, &Query)| {
+        meter.check(Progress::new(done, "queries read"), bytes)?;
         let [start, goal] = ends(query, map.board())?;
         let (game, style, atlas) = (game.between(start, goal)?, Arc::clone(style), Arc::clone(&atlas));
         Ok(Maze(Arc::new(Parts {
@@ -40,7 +44,7 @@ pub(super) fn load(source: &Source, scenario: &Path, options: &Options) -> Resul
             drawn: *drawn,
         })))
     };
-    queries.iter().map(maze).collect()
+    queries.iter().enumerate().map(maze).collect()
 }
 
 fn ends(&Query { line, size: [width, height], ends }: &Query, board: &Board) -> Result<[Cell; 2]> {

@@ -12,8 +12,8 @@ use std::time::Duration;
 use crate::error::{Result, excerpt, invalid, refuse};
 use crate::grid::{Delta, Notation, Side, Symbol, Value};
 use crate::limits::Limits;
-pub(crate) use parse::integer;
-pub use table::OptionInfo;
+pub(crate) use parse::{KEY_PRESETS, integer};
+pub use table::{OptionGroup, OptionInfo};
 pub(crate) use types::{CellType, Diagonal, Edge, Form, LayoutWord, Place};
 
 /// Everything that is told rather than guessed, by the names and values of the command line.
@@ -33,6 +33,7 @@ pub struct Options {
     pub(crate) scenario: Option<PathBuf>,
     timeout: Option<Duration>,
     max_memory: Option<usize>,
+    limits: Option<Limits>,
     /// The options that shape the answer, as they were typed.
     pub(crate) told: Vec<(&'static OptionInfo, String)>,
 }
@@ -153,8 +154,17 @@ impl Options {
         self
     }
 
-    /// The limits that `timeout` and `max-memory` set. The time runs from this call.
+    /// Holds loading to these limits, in place of those that `timeout` and `max-memory` set.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits: Some(limits), ..self }
+    }
+
+    /// The limits that were given, or else those that `timeout` and `max-memory` set, with the time running from now.
     pub fn limits(&self) -> Limits {
+        if let Some(limits) = &self.limits {
+            return limits.clone();
+        }
         let limits = self.max_memory.map_or_else(Limits::default, |bytes| Limits::default().max_memory(bytes));
         match self.timeout {
             Some(timeout) => limits.timeout(timeout),

@@ -129,23 +129,24 @@ pub(super) fn custom_move(typed: &str) -> Parsed<(String, Delta)> {
     }
 }
 
+/// Each preset with its keys for up, down, left and right.
+pub(crate) const KEY_PRESETS: [(&str, &str); 7] = [
+    ("wasd", "wsad"),
+    ("WASD", "WSAD"),
+    ("udlr", "udlr"),
+    ("UDLR", "UDLR"),
+    ("hjkl", "kjhl"),
+    ("nsew", "nswe"),
+    ("NSEW", "NSWE"),
+];
+
 pub(super) fn keys(typed: &str) -> Parsed<Vec<(&'static str, String)>> {
     const NAMES: [&str; 10] = ["u", "d", "l", "r", "ul", "ur", "dl", "dr", "next", "prev"];
-    /// Each preset with its keys for up, down, left and right.
-    const PRESETS: [(&str, &str); 7] = [
-        ("wasd", "wsad"),
-        ("WASD", "WSAD"),
-        ("udlr", "udlr"),
-        ("UDLR", "UDLR"),
-        ("hjkl", "kjhl"),
-        ("nsew", "nswe"),
-        ("NSEW", "NSWE"),
-    ];
     let (mut keys, mut items) = (Vec::new(), typed.split(','));
     while let Some(item) = items.next() {
         let Some((name, key)) = item.split_once('=') else {
             let preset =
-                one_of(item, &PRESETS).map_err(|wanted| format!("{wanted}, or items as in u=1,d=2,l=3,r=4"))?;
+                one_of(item, &KEY_PRESETS).map_err(|wanted| format!("{wanted}, or items as in u=1,d=2,l=3,r=4"))?;
             keys.extend(NAMES.into_iter().zip(preset.chars().map(String::from)));
             continue;
         };

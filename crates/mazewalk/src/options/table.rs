@@ -7,7 +7,7 @@ use crate::grid::MAX_CELLS;
 /// The description of one option, from which a front end builds its flags and help.
 #[derive(Debug)]
 pub struct OptionInfo {
-    group: &'static str,
+    group: OptionGroup,
     /// The name, then the value's name if it takes one, then `...` if it may be repeated.
     usage: &'static str,
     help: &'static str,
@@ -35,21 +35,44 @@ impl OptionInfo {
         self.help
     }
 
-    /// The heading that it is listed under.
-    pub fn group(&self) -> &'static str {
+    /// What it is about.
+    pub fn group(&self) -> OptionGroup {
         self.group
     }
 
     pub(super) fn shapes_answer(&self) -> bool {
-        self.group != OUTPUT && self.group != LIMITS
+        !matches!(self.group, OptionGroup::Output | OptionGroup::Limits)
     }
 }
 
-const CUT: &str = "From bytes to cells";
-const LEGEND: &str = "Legend and ends";
-const RULES: &str = "Keys and rules";
-const OUTPUT: &str = "Output";
-const LIMITS: &str = "Limits";
+/// What an option is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionGroup {
+    /// From bytes to cells.
+    Cells,
+    /// The walls, the ends, and how positions are written.
+    Legend,
+    /// The keys and the rules.
+    Rules,
+    /// How a route is written.
+    Output,
+    /// Time and memory.
+    Limits,
+}
+
+impl OptionGroup {
+    /// Its heading in a help.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Cells => "From bytes to cells",
+            Self::Legend => "Legend and ends",
+            Self::Rules => "Keys and rules",
+            Self::Output => "Output",
+            Self::Limits => "Limits",
+        }
+    }
+}
 
 const DIAGONALS: &[(&str, Diagonal)] =
     &[("strict", Diagonal::Strict), ("loose", Diagonal::Loose), ("any", Diagonal::Any)];
@@ -59,7 +82,7 @@ const EDGES: &[(&str, Edge)] =
 macro_rules! options {
     ($options:ident, $value:ident; $($group:ident $usage:literal $help:literal => $apply:expr;)*) => {
         &[$(OptionInfo {
-            group: $group,
+            group: OptionGroup::$group,
             usage: $usage,
             help: $help,
             apply: |$options, $value| {
@@ -73,126 +96,126 @@ macro_rules! options {
 pub(super) static OPTIONS: &[OptionInfo] = options! {
     o, v;
 
-    CUT "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw, program, drawing, picture or movingai"
+    Cells "from FORM" "Skip recognition: rows, values, hex, base64, listing, raw, program, drawing, picture or movingai"
         => o.cut.form = Some(one_of(v, &Form::NAMES)?);
-    CUT "offset N" "Where the first cell is: in bytes in a raw file, a program or with --cell, else in values"
+    Cells "offset N" "Where the first cell is: in bytes in a raw file, a program or with --cell, else in values"
         => o.cut.offset = within(v, 0..=isize::MAX as usize)?;
-    CUT "address A" "In a program, the address of the first cell"
+    Cells "address A" "In a program, the address of the first cell"
         => o.cut.address = Some(number(v)? as u64);
-    CUT "symbol NAME" "The array to take from a program or a source file; '#2' is the second in a paste"
+    Cells "symbol NAME" "The array to take from a program or a source file; '#2' is the second in a paste"
         => o.cut.symbol = Some(v.into());
-    CUT "cell-stride N" "The distance from one cell to the next"
+    Cells "cell-stride N" "The distance from one cell to the next"
         => o.cut.cell_stride = size(v)?;
-    CUT "stride N" "The distance from one row to the next"
+    Cells "stride N" "The distance from one row to the next"
         => o.cut.stride = size(v)?;
-    CUT "cell TYPE" "Read bytes as u8, i8, u16, i16, u32, i32, u64 or i64; append be for big-endian"
+    Cells "cell TYPE" "Read bytes as u8, i8, u16, i16, u32, i32, u64 or i64; append be for big-endian"
         => o.cut.cell = Some(cell_type(v)?);
-    CUT "bits N" "Each value holds N cells, high bit first"
+    Cells "bits N" "Each value holds N cells, high bit first"
         => o.cut.bits = within(v, 1..=64)?;
-    CUT "low-bit-first" "With --bits, the low bit is the first cell"
+    Cells "low-bit-first" "With --bits, the low bit is the first cell"
         => o.cut.low_bit_first = switch(v)?;
-    CUT "xor N" "XOR each value with N, before --bits"
+    Cells "xor N" "XOR each value with N, before --bits"
         => o.cut.xor = Some(number(v)?);
-    CUT "width N" "Cells in a row"
+    Cells "width N" "Cells in a row"
         => o.cut.width = size(v)?;
-    CUT "height N" "Rows in a layer"
+    Cells "height N" "Rows in a layer"
         => o.cut.height = size(v)?;
-    CUT "layers N" "Layers of one maze, with moves between them"
+    Cells "layers N" "Layers of one maze, with moves between them"
         => o.cut.layers = size(v)?;
-    CUT "levels N" "Mazes of one shape, walked in turn"
+    Cells "levels N" "Mazes of one shape, walked in turn"
         => o.cut.levels = size(v)?;
-    CUT "layout WORDS" "A judge's input, from: height width layers size steps count skip start goal grid walls"
+    Cells "layout WORDS" "A judge's input, from: height width layers size steps count skip start goal grid walls"
         => o.cut.layout = Some(layout(v)?);
 
-    LEGEND "wall SYMBOL ..." "A wall: a character, a number, or a range such as 7..16. All else is open"
+    Legend "wall SYMBOL ..." "A wall: a character, a number, or a range such as 7..16. All else is open"
         => o.legend.walls.push(symbol(v)?);
-    LEGEND "open SYMBOL ..." "A floor. All else is wall"
+    Legend "open SYMBOL ..." "A floor. All else is wall"
         => o.legend.open.push(symbol(v)?);
-    LEGEND "start PLACE" "The start: ROW,COL or LAYER,ROW,COL, or a symbol"
+    Legend "start PLACE" "The start: ROW,COL or LAYER,ROW,COL, or a symbol"
         => o.legend.start = Some(place(v)?);
-    LEGEND "goal PLACE" "The goal: a position, a symbol, or any to stop as soon as the rules are met"
+    Legend "goal PLACE" "The goal: a position, a symbol, or any to stop as soon as the rules are met"
         => {
             o.legend.any_goal = v == "any";
             o.legend.goal = if o.legend.any_goal { None } else { Some(place(v)?) };
         };
-    LEGEND "base N" "Count positions from 0 (the default) or 1"
+    Legend "base N" "Count positions from 0 (the default) or 1"
         => o.legend.base = Some(one_of(v, &[("0", 0), ("1", 1)])?);
-    LEGEND "xy" "Put the column first in positions"
+    Legend "xy" "Put the column first in positions"
         => o.legend.column_first = switch(v)?;
 
-    RULES "keys LIST" "wasd, WASD, udlr, UDLR, hjkl, nsew or NSEW, then or instead items as in u=1,d=2,l=3,r=4,next=x"
+    Rules "keys LIST" "wasd, WASD, udlr, UDLR, hjkl, nsew or NSEW, then or instead items as in u=1,d=2,l=3,r=4,next=x"
         => o.rules.keys = keys(v)?;
-    RULES "order KEYS" "The order in which moves are tried; by default up, right, down, left"
+    Rules "order KEYS" "The order in which moves are tried; by default up, right, down, left"
         => o.rules.order = Some(text(v));
-    RULES "move KEY=DR,DC ..."
+    Rules "move KEY=DR,DC ..."
         "A move of your own, such as a knight's, in place of the usual ones; KEY=DL,DR,DC with layers"
         => {
             let made = custom_move(v)?;
             if !o.rules.moves.contains(&made) { o.rules.moves.push(made); }
         };
-    RULES "diagonal RULE" "Walk eight ways, with both (strict), one (loose) or none (any) of the side cells open"
+    Rules "diagonal RULE" "Walk eight ways, with both (strict), one (loose) or none (any) of the side cells open"
         => o.rules.diagonal = Some(one_of(v, DIAGONALS)?);
-    RULES "diagonal-cost X" "The cost of a diagonal move; 1 by default"
+    Rules "diagonal-cost X" "The cost of a diagonal move; 1 by default"
         => o.rules.diagonal_cost = Some(cost(v)?);
-    RULES "pace N" "One key walks N cells, all of them open"
+    Rules "pace N" "One key walks N cells, all of them open"
         => o.rules.pace = size(v)?;
-    RULES "slide" "One key moves until blocked"
+    Rules "slide" "One key moves until blocked"
         => o.rules.slide = switch(v)?;
-    RULES "catch" "The goal stops a slide"
+    Rules "catch" "The goal stops a slide"
         => o.rules.catch = switch(v)?;
-    RULES "edge RULE" "Off the board: wall (the default), lose, wrap, or flat index arithmetic"
+    Rules "edge RULE" "Off the board: wall (the default), lose, wrap, or flat index arithmetic"
         => o.rules.edge = one_of(v, EDGES)?;
-    RULES "exits ORDER" "Four values a cell, as in udlr; not zero means that it may be left that way"
+    Rules "exits ORDER" "Four values a cell, as in udlr; not zero means that it may be left that way"
         => o.cut.exits = Some(exits(v)?);
-    RULES "wall-bits LIST" "One mask of walls a cell, as in u=1,r=2,d=4,l=8"
+    Rules "wall-bits LIST" "One mask of walls a cell, as in u=1,r=2,d=4,l=8"
         => o.cut.wall_bits = Some(wall_bits(v)?);
-    RULES "arrows" "^ > v < may be left only the way they point"
+    Rules "arrows" "^ > v < may be left only the way they point"
         => o.rules.arrows = switch(v)?;
-    RULES "portal SYMBOL ..." "Entering one of its two cells lands on the other"
+    Rules "portal SYMBOL ..." "Entering one of its two cells lands on the other"
         => o.rules.portals.push(symbol(v)?);
-    RULES "doors" "Picking up a..z opens A..Z"
+    Rules "doors" "Picking up a..z opens A..Z"
         => o.rules.doors = switch(v)?;
-    RULES "via PLACE ..." "Cells that must be passed, in any order"
+    Rules "via PLACE ..." "Cells that must be passed, in any order"
         => o.rules.via.push(place(v)?);
-    RULES "break N" "Up to N moves may enter a wall"
+    Rules "break N" "Up to N moves may enter a wall"
         => o.rules.breaks = within(v, 0..=MAX_CELLS)?;
-    RULES "cost SYMBOL=X ..." "Entering this symbol costs X rather than 1"
+    Rules "cost SYMBOL=X ..." "Entering this symbol costs X rather than 1"
         => {
             let (left, right) = assignment(v, "SYMBOL=COST")?;
             o.rules.costs.push((symbol(left)?, cost(right)?));
         };
-    RULES "turn-cost X" "Each quarter turn costs X more"
+    Rules "turn-cost X" "Each quarter turn costs X more"
         => o.rules.turn_cost = Some(cost(v)?);
-    RULES "facing NAME" "The way that the walker faces at first: u, d, l or r"
+    Rules "facing NAME" "The way that the walker faces at first: u, d, l or r"
         => o.rules.facing = Some(side(v)?);
-    RULES "steps N" "Exactly N moves"
+    Rules "steps N" "Exactly N moves"
         => o.rules.steps = within(v, 0..=isize::MAX as usize)?;
-    RULES "max-steps N" "At most N moves"
+    Rules "max-steps N" "At most N moves"
         => o.rules.max_steps = within(v, 0..=isize::MAX as usize)?;
-    RULES "cover" "Pass every open cell, once"
+    Rules "cover" "Pass every open cell, once"
         => o.rules.cover = switch(v)?;
-    RULES "loop" "End on the start, with no other cell twice and no edge twice"
+    Rules "loop" "End on the start, with no other cell twice and no edge twice"
         => o.rules.closed_loop = switch(v)?;
-    RULES "white-pearl SYMBOL ..." "Masyu: go straight through it, and turn in the cell before or after"
+    Rules "white-pearl SYMBOL ..." "Masyu: go straight through it, and turn in the cell before or after"
         => o.rules.white_pearls.push(symbol(v)?);
-    RULES "black-pearl SYMBOL ..." "Masyu: turn on it, and go straight through the cells before and after"
+    Rules "black-pearl SYMBOL ..." "Masyu: turn on it, and go straight through the cells before and after"
         => o.rules.black_pearls.push(symbol(v)?);
-    RULES "scenario FILE" "Moving AI queries, one answer a row; implies --diagonal strict at a cost of the root of 2"
+    Rules "scenario FILE" "Moving AI queries, one answer a row; implies --diagonal strict at a cost of the root of 2"
         => o.scenario = Some(v.into());
 
-    OUTPUT "format TEMPLATE"
+    Output "format TEMPLATE"
         "A line for each route, with {moves} {steps} {cost} {n} {cells} {entered} {runs} {turns} \
          {start} {goal} {md5} {sha1} {sha256} {hex} {base64}; as in 'flag{{md5}}'"
         => o.output.format = Some(text(v));
-    OUTPUT "join TEXT" "Between keys"
+    Output "join TEXT" "Between keys"
         => o.output.join = text(v);
-    OUTPUT "cell-format TEMPLATE" "A position, with {row} {col} {layer}"
+    Output "cell-format TEMPLATE" "A position, with {row} {col} {layer}"
         => o.output.cell_format = Some(text(v));
-    OUTPUT "cell-join TEXT" "Between positions; a space by default"
+    Output "cell-join TEXT" "Between positions; a space by default"
         => o.output.cell_join = Some(text(v));
 
-    LIMITS "timeout SECONDS" "Stop after this long"
+    Limits "timeout SECONDS" "Stop after this long"
         => o.timeout = Some(seconds(v)?);
-    LIMITS "max-memory SIZE" "Stop a search that needs more memory than this; 2G by default"
+    Limits "max-memory SIZE" "Stop a search that needs more memory than this; 2G by default"
         => o.max_memory = Some(bytes(v)?);
 };

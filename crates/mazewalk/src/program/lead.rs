@@ -6,19 +6,7 @@ use super::stretch::{Lane, Stretch};
 use super::xor;
 use crate::error::excerpt;
 use crate::options::{Form, Options};
-use crate::read::{Breaks, Origin, Sheet};
-
-/// What speaks for a lead besides the look of its data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Support {
-    /// The user pointed at it.
-    Told,
-    /// Code that takes keys reads it.
-    Walked,
-    /// The program takes keys somewhere.
-    Keys,
-    None,
-}
+use crate::read::{Breaks, Origin, Sheet, Support};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lead {
@@ -141,7 +129,7 @@ impl Leads<'_> {
         }
     }
 
-    /// The sheet with the type of its cells, and again with an XOR if that makes it readable.
+    /// The sheet with the type of its cells, and with an XOR if that makes it readable.
     pub fn typed(&self, sheet: Sheet, lane: Lane, origin: &Origin) -> Sheet {
         let cut = &self.options.cut;
         let sheet = if lane.cell.size > 1 && cut.cell_stride.is_none() {

@@ -16,12 +16,14 @@ mod xor;
 
 use findings::{Findings, Spot};
 use image::Image;
+pub(crate) use lead::Lead;
 use lead::Leads;
-pub(crate) use lead::{Lead, Support};
 use stretch::{Lane, Stretch};
 
 use crate::error::{Result, excerpt, past_limit, refuse};
+use crate::limits::Meter;
 use crate::options::{Form, Options};
+use crate::read::Support;
 
 /// The most bytes in a program, or in what it unpacks to.
 const MAX_BYTES: usize = 1 << 30;
@@ -46,16 +48,16 @@ pub(crate) fn needs_scan(file: &[u8], options: &Options) -> bool {
 }
 
 /// The places that may hold a maze, the likeliest first.
-pub(crate) fn leads(file: &[u8], options: &Options) -> Result<Vec<Lead>> {
+pub(crate) fn leads(file: &[u8], options: &Options, meter: &mut Meter) -> Result<Vec<Lead>> {
     if file.len() > MAX_BYTES {
         return Err(past_limit("the program", MAX_BYTES, "bytes"));
     }
     if options.cut.form == Some(Form::Raw) || !load::is_program(file) {
-        return search(&load::raw(file), options);
+        return search(&load::raw(file), options, meter);
     }
-    match upx::unpack(file)? {
-        None => search(&load::load(file)?, options),
-        Some(upx::Unpacked::File(file)) => search(&load::load(&file)?.unpacked(), options),
+    match upx::unpack(file, meter)? {
+        None => search(&load::load(file)?, options, meter),
+        Some(upx::Unpacked::File(file)) => search(&load::load(&file)?.unpacked(), options, meter),
         Some(upx::Unpacked::Memory { address, bytes }) => {
             let (name, size) = ("the unpacked image".into(), bytes.len() as u64);
             let region = image::Region {
@@ -67,18 +69,18 @@ pub(crate) fn leads(file: &[u8], options: &Options) -> Result<Vec<Lead>> {
                 executable: true,
                 writable: true,
             };
-            search(&Image { regions: vec![region], labels: Vec::new(), ..load::load(file)? }, options)
+            search(&Image { regions: vec![region], labels: Vec::new(), ..load::load(file)? }, options, meter)
         }
     }
 }
 
-fn search(image: &Image, options: &Options) -> Result<Vec<Lead>> {
+fn search(image: &Image, options: &Options, meter: &mut Meter) -> Result<Vec<Lead>> {
     let mut stretches: Vec<(Spot, Stretch)> = Vec::new();
     // Code is searched for data only where there may be some among it.
     let has_data = |region: &&image::Region| region.holds_data() || region.bytes.len() < 1 << 20;
     for region in image.regions.iter().filter(has_data) {
         stretches.extend(
-            stretch::find(&region.bytes, image.big_endian)
+            stretch::find(&region.bytes, image.big_endian, meter)?
                 .into_iter()
                 .map(|found| (Spot::Address(region.address), found)),
         );
@@ -87,10 +89,12 @@ fn search(image: &Image, options: &Options) -> Result<Vec<Lead>> {
         .iter()
         .map(|(base, found)| base.after(found.range.start).offset()..base.after(found.range.end).offset())
         .collect();
-    let findings = code::analyse(image, &maps);
+    let findings = code::analyse(image, &maps, meter)?;
     for (index, built) in findings.built.iter().enumerate() {
         stretches.extend(
-            stretch::find(&built.bytes, false).into_iter().map(|found| (Spot::Built { index, offset: 0 }, found)),
+            stretch::find(&built.bytes, false, meter)?
+                .into_iter()
+                .map(|found| (Spot::Built { index, offset: 0 }, found)),
         );
     }
     let leads = Leads { image, findings: &findings, options };

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::error::Result;
+use crate::limits::{Meter, Progress};
 use crate::options::CellType;
 
 #[derive(Clone, Debug)]
@@ -121,9 +123,12 @@ impl<'a> Lane<'a> {
             + f64::from(u8::from(is_text) + 2 * u8::from((1..=2).contains(&singles)) + 2 * u8::from(two_tone))
     }
 
-    fn stretches(&self, found: &mut Vec<Stretch>) {
+    fn stretches(&self, found: &mut Vec<Stretch>, meter: &mut Meter) -> Result<()> {
         let (mut at, mut spans) = (0, Vec::<(Range<usize>, Vec<i64>)>::new());
         while at + SEED <= self.len() {
+            if meter.due(1) {
+                meter.check(Progress::new(at * self.step, "bytes scanned"), 0)?;
+            }
             if !self.is_seed(at) {
                 at += SEED / 2;
                 continue;
@@ -162,6 +167,7 @@ impl<'a> Lane<'a> {
             }
         }
         spans.into_iter().for_each(|(span, _)| self.keep(span, found));
+        Ok(())
     }
 
     fn keep(&self, span: Range<usize>, found: &mut Vec<Stretch>) {
@@ -175,11 +181,11 @@ impl<'a> Lane<'a> {
 }
 
 /// The stretches in some bytes. Wide cells are not reported again as narrower ones.
-pub(super) fn find(bytes: &[u8], big_endian: bool) -> Vec<Stretch> {
+pub(super) fn find(bytes: &[u8], big_endian: bool, meter: &mut Meter) -> Result<Vec<Stretch>> {
     let mut all: Vec<Stretch> = Vec::new();
     for size in [8, 4, 2, 1] {
         let (mut found, cell) = (Vec::new(), CellType { size, signed: size > 1, big_endian: big_endian && size > 1 });
-        Lane { bytes, cell, step: size }.stretches(&mut found);
+        Lane { bytes, cell, step: size }.stretches(&mut found, meter)?;
         found.retain(|narrow| {
             let wide = all[all.partition_point(|wide| wide.range.end <= narrow.range.start)..]
                 .iter()
@@ -194,5 +200,5 @@ pub(super) fn find(bytes: &[u8], big_endian: bool) -> Vec<Stretch> {
         all.extend(found);
         all.sort_by_key(|stretch| stretch.range.start);
     }
-    all
+    Ok(all)
 }

@@ -1,11 +1,12 @@
 //! The sheets for a map that code is seen to walk, with the shape and ends that the code shows.
 
 use super::findings::{BitOrder, Spot, Walk};
-use super::lead::{Lead, Leads, Support};
+use super::lead::{Lead, Leads};
 use super::stretch::Lane;
 use super::tables;
 use crate::grid::{Pos, Shape};
 use crate::options::CellType;
+use crate::read::Support;
 use crate::read::{Origin, Sheet};
 
 impl Leads<'_> {

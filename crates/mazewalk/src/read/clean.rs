@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr_iter, memmem};
 
 use super::colour;
+use crate::error::Result;
 
 /// Whether decoded input is data rather than text. A few undecodable bytes may be comments in another encoding.
 pub(super) fn is_binary(text: &str) -> bool {
@@ -21,15 +22,14 @@ pub(super) fn is_binary(text: &str) -> bool {
     controls * 50 > bytes.len() || undecoded * share > bytes.len() - 2 * undecoded
 }
 
-/// The text with plain line ends, and without terminal codes, invisible characters or what is outside a fence.
-pub(super) fn clean(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text.trim_end_matches('\u{1a}'));
-    for step in [line_ends, colour::strip, invisibles, fenced] {
-        if let Some(changed) = step(&text) {
-            text = Cow::Owned(changed);
-        }
-    }
-    text
+/// The text with plain line ends, and without terminal codes, invisible characters or what is outside a fence. It
+/// comes with a warning if that leaves out other fences.
+pub(super) fn clean(text: &str) -> Result<(Cow<'_, str>, Option<String>)> {
+    let text = Cow::Borrowed(text.trim_end_matches('\u{1a}'));
+    let text = line_ends(&text).map_or(text, Cow::Owned);
+    let text = colour::strip(&text)?.map_or(text, Cow::Owned);
+    let text = invisibles(&text).map_or(text, Cow::Owned);
+    Ok(fenced(&text).map_or((text, None), |(block, warning)| (block.into(), warning)))
 }
 
 fn line_ends(text: &str) -> Option<String> {
@@ -58,7 +58,7 @@ fn invisibles(text: &str) -> Option<String> {
 }
 
 /// The longest block in a Markdown fence, after an empty line for each line before it.
-fn fenced(text: &str) -> Option<String> {
+fn fenced(text: &str) -> Option<(String, Option<String>)> {
     memmem::find(text.as_bytes(), b"```")?;
     let is_fence = |line: &str| {
         let language = line.trim().strip_prefix("```").map(|rest| rest.trim_start_matches('`').trim());
@@ -75,10 +75,14 @@ fn fenced(text: &str) -> Option<String> {
         at += line.len();
     }
     blocks.extend(open.map(|from| from..at));
+    let filled = blocks.iter().filter(|&block| !text[block.clone()].trim().is_empty()).count();
     let block = blocks.into_iter().rev().max_by_key(|block| block.len())?;
     if text[block.clone()].trim().is_empty() {
         // Only the closing fence was copied.
-        return Some(text[..block.start].trim_end().trim_end_matches('`').into());
+        return Some((text[..block.start].trim_end().trim_end_matches('`').into(), None));
     }
-    Some("\n".repeat(text[..block.start].matches('\n').count()) + &text[block])
+    let before = text[..block.start].matches('\n').count();
+    let warning =
+        (filled > 1).then(|| format!("of {filled} fenced blocks only the longest was read, from line {}", before + 1));
+    Some(("\n".repeat(before) + &text[block], warning))
 }

@@ -3,6 +3,9 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::MAX_VALUES;
+use crate::error::{Result, past_limit};
+
 /// The terminal's eight colours, in its order: bit 0 is red, bit 1 green and bit 2 blue.
 const SQUARES: [char; 8] = ['⬛', '🟥', '🟩', '🟨', '🟦', '🟪', '🟦', '⬜'];
 const RED: u8 = 1;
@@ -83,34 +86,47 @@ fn sequence(chars: &mut Peekable<Chars>) -> Option<(char, Vec<usize>)> {
 }
 
 /// Each character that is printed, with the colour that fills its cell.
-fn printed(text: &str) -> Vec<(char, u8)> {
-    const WIDEST_SCREEN: usize = 256;
-    let (mut cells, mut pen, mut row) = (Vec::new(), Pen::RESET, 0);
+fn printed(text: &str) -> Result<Vec<(char, u8)>> {
+    const WIDEST_SCREEN: usize = 1024;
+    let (mut cells, mut pen, mut row, mut line_start) = (Vec::new(), Pen::RESET, 0, 0);
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         if c != '\u{1b}' {
             cells.push((c, pen.fill(c)));
+            line_start = if c == '\n' { cells.len() } else { line_start };
             continue;
         }
-        match sequence(&mut chars) {
-            Some(('m', codes)) => pen.set(&codes),
-            Some(('C', by)) => cells.extend(std::iter::repeat_n((' ', PLAIN), by[0].clamp(1, WIDEST_SCREEN))),
-            Some(('H' | 'f', to)) if to[0] != row => {
-                row = to[0];
-                if cells.last().is_some_and(|&(last, _)| last != '\n') {
-                    cells.push(('\n', PLAIN));
-                }
+        // Moving the cursor to the right leaves blanks.
+        let column = match sequence(&mut chars) {
+            Some(('m', codes)) => {
+                pen.set(&codes);
+                continue;
             }
-            _ => {}
+            Some(('C', by)) => (cells.len() - line_start).saturating_add(by[0].max(1)),
+            Some(('G', to)) => to[0].saturating_sub(1),
+            Some(('H' | 'f', to)) => {
+                if std::mem::replace(&mut row, to[0]) != to[0] && cells.len() > line_start {
+                    cells.push(('\n', PLAIN));
+                    line_start = cells.len();
+                }
+                to.get(1).map_or(0, |column| column.saturating_sub(1))
+            }
+            _ => continue,
+        };
+        cells.resize(cells.len().max(line_start + column.min(WIDEST_SCREEN)), (' ', PLAIN));
+        if cells.len() > MAX_VALUES + text.len() {
+            return Err(past_limit("the screen", MAX_VALUES, "values"));
         }
     }
-    cells
+    Ok(cells)
 }
 
 /// The text without escape codes, if it has any.
-pub(super) fn strip(text: &str) -> Option<String> {
-    memchr::memchr(0x1b, text.as_bytes())?;
-    let cells = printed(text);
+pub(super) fn strip(text: &str) -> Result<Option<String>> {
+    if memchr::memchr(0x1b, text.as_bytes()).is_none() {
+        return Ok(None);
+    }
+    let cells = printed(text)?;
     let lines = || cells.split_inclusive(|&(c, _)| c == '\n');
     let has_word = |line: &[(char, u8)]| line.windows(3).any(|run| run.iter().all(|(c, _)| c.is_ascii_alphabetic()));
     // A colour says something only where the same character also comes in another.
@@ -130,5 +146,5 @@ pub(super) fn strip(text: &str) -> Option<String> {
         let square = |c, colour| SQUARES.get(usize::from(colour)).copied().filter(|_| is_map && matters(c, colour));
         plain.extend(line.iter().map(|&(c, colour)| square(c, colour).unwrap_or(c)));
     }
-    Some(plain)
+    Ok(Some(plain))
 }

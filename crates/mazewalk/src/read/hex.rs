@@ -2,7 +2,7 @@
 
 use super::encoded::{body, coverage, frequencies, sheet};
 use super::lines::{is_separator, items};
-use super::{MAX_VALUES, Sheet};
+use super::{MAX_VALUES, Sheet, refuse_symbol};
 use crate::error::{Result, past_limit, refuse};
 use crate::options::{Form, Options};
 
@@ -30,11 +30,17 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
         rows.push(bytes.len() - before);
     }
     let packed = options.cut.bits.is_some() || options.cut.xor.is_some() || options.cut.cell.is_some();
-    if bytes.is_empty()
-        || !(told || if spaced { is_spaced_hex(&bytes, &lines) } else { is_unbroken_hex(&bytes, packed) })
-    {
+    // Masks of walls are written a hex digit each, or as decimals up to 15.
+    let are_masks = options.cut.wall_bits.is_some_and(|masks| masks.iter().all(|&mask| mask < 16));
+    let outgrow_masks = are_masks && !packed && bytes.iter().any(|&byte| byte > 15);
+    let is_hex = || match spaced {
+        true => is_spaced_hex(&bytes, &lines) && (packed || !are_padded_decimals(&bytes)),
+        false => is_unbroken_hex(&bytes, packed) && !outgrow_masks,
+    };
+    if bytes.is_empty() || !(told || is_hex()) {
         return Ok(Vec::new());
     }
+    refuse_symbol(options)?;
     if bytes.len() > MAX_VALUES {
         return Err(past_limit("the hex", MAX_VALUES, "values"));
     }
@@ -48,6 +54,11 @@ fn is_spaced_hex(bytes: &[u8], lines: &[&str]) -> bool {
     let separated = lines.iter().any(|line| line.len() > 2);
     let usual = frequencies(bytes).iter().take(2).all(|(byte, _)| b"# 01$&".contains(byte));
     separated && bytes.len() >= 4 && (bytes.iter().any(not_decimal) || usual)
+}
+
+/// Whether the pairs go past `09` with no letter between, and not far.
+fn are_padded_decimals(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| matches!(byte, 0..=9 | 0x10..=0x19)) && bytes.iter().any(|&byte| byte > 9)
 }
 
 /// A map drawn in two digits has them side by side in every order. Hex has few different pairs, or every digit.

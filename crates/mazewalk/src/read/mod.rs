@@ -21,7 +21,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Sheet};
+pub(crate) use sheet::{Breaks, MAX_VALUES, Origin, Sheet, Support};
 pub use source::Source;
 pub(crate) use stream::stream;
 
@@ -68,33 +68,41 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<V
     if cut.form.is_none() && cut.layout.is_none() && clean::is_binary(&text) {
         return raw();
     }
-    let text = clean::clean(&text);
+    let (text, warning) = clean::clean(&text)?;
     if text.trim_start().is_empty() {
         refuse!("the input is empty but for blanks; if those are the cells, add --from raw");
     }
+    let mut cases = read_clean(&text, options, limits)?;
+    cases.iter_mut().flatten().for_each(|sheet| sheet.warnings.extend(warning.clone()));
+    Ok(cases)
+}
+
+/// Tries the forms that claim a whole text, and then the [`READERS`].
+fn read_clean(text: &str, options: &Options, limits: &Limits) -> Result<Vec<Vec<Sheet>>> {
+    let cut = &options.cut;
     if let Some(words) = &cut.layout {
-        return layout::read(&text, words, options, limits);
+        return layout::read(text, words, options, limits);
     }
     let may_be = |form| cut.form.is_none_or(|told| told == form);
     if may_be(Form::MovingAi)
-        && let Some(sheet) = movingai::read(&text, options)?
+        && let Some(sheet) = movingai::read(text, options)?
     {
         return Ok(vec![vec![sheet]]);
     }
-    match if may_be(Form::Drawing) { drawing::read(&text, options, limits)? } else { Found::Nothing } {
+    match if may_be(Form::Drawing) { drawing::read(text, options, limits)? } else { Found::Nothing } {
         Found::Drawing(sheet) => return Ok(vec![vec![*sheet]]),
         Found::BlockMap(walls) => {
-            let sheets = read_text(&text, options)?.into_iter();
+            let sheets = read_text(text, options)?.into_iter();
             return Ok(vec![sheets.map(|sheet| drawing::as_block_map(sheet, &walls)).collect()]);
         }
         Found::Nothing => {}
     }
     if cut.form.is_none()
-        && let Some(cases) = layout::recognise(&text, options, limits)?
+        && let Some(cases) = layout::recognise(text, options, limits)?
     {
         return Ok(cases);
     }
-    Ok(vec![read_text(&text, options)?])
+    Ok(vec![read_text(text, options)?])
 }
 
 /// Literals, unless the quotes are only those that a spreadsheet puts round each cell.
@@ -104,6 +112,16 @@ fn read_source(text: &str, options: &Options) -> Result<Vec<Sheet>> {
     let is_row = |line: &str| line.split([',', ';', '\t']).take(3).filter(|item| is_cell(item.trim())).count() == 3;
     let mut rows = text.lines().filter(|line| !line.trim().is_empty());
     if rows.clone().nth(1).is_some() && rows.all(is_row) { Ok(Vec::new()) } else { literal::read(text, options) }
+}
+
+/// For a form that has no named arrays.
+pub(crate) fn refuse_symbol(options: &Options) -> Result<()> {
+    if options.cut.symbol.is_some() {
+        refuse!(
+            "--symbol chooses among the arrays of a program, a listing or source code, and this input is none of them"
+        );
+    }
+    Ok(())
 }
 
 /// Whether a file is data rather than text, to judge by its start.

@@ -74,7 +74,7 @@ pub(crate) struct Query {
 pub(crate) fn queries(source: &Source) -> Result<Vec<Query>> {
     let bytes = source.content()?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let text = clean::clean(&text);
+    let (text, _) = clean::clean(&text)?;
     let (mut queries, mut first_map) = (Vec::new(), None);
     let is_row = |line: &Line| !line.is_blank() && !line.text.trim_start().starts_with('#');
     let is_version = |line: &Line| line.text.split_whitespace().next() == Some("version");

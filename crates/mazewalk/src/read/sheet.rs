@@ -66,6 +66,18 @@ pub(crate) enum Origin {
     Code(u64),
 }
 
+/// What speaks for sheets from a program, besides the look of their data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Support {
+    /// The user pointed at it.
+    Told,
+    /// Code that takes keys reads it.
+    Walked,
+    /// The program takes keys somewhere.
+    Keys,
+    None,
+}
+
 impl Sheet {
     /// Numbers with no row breaks.
     pub fn new(form: Form, values: Values) -> Self {

@@ -46,6 +46,9 @@ pub(super) fn refuse_meaningless(options: &RuleOptions, board: &Board) -> Result
     if let Some(((one, _), (other, _))) = needs.into_iter().find(|&((_, one), (_, other))| one && !other) {
         refuse!("{one} has no meaning without {other}");
     }
+    if let Some(pace) = options.pace.filter(|&pace| pace > board.shape.cells().max(64)) {
+        refuse!("--pace {pace} is more than the map has cells");
+    }
     Ok(())
 }
 

@@ -1,4 +1,5 @@
-//! `--doors`: picking up `a`..`z` opens `A`..`Z`. A letter that marks an end, or has another job, is neither.
+//! `--doors`: picking up `a`..`z` opens `A`..`Z`. A portal, a pearl or an arrow is neither. A capital that marks an end is
+//! no door, and nor is one with no key that another rule names.
 
 use hashbrown::HashMap;
 
@@ -34,8 +35,11 @@ pub(super) fn build(setup: &mut Setup) -> Built {
     alphabet.sort_unstable();
     alphabet.dedup();
     let with_bit = |(cell, letter): (Cell, i64)| (cell, alphabet.binary_search(&letter).map_or(0, |bit| 1 << bit));
-    let doors =
-        letters(b'A').filter(|(cell, _)| !board.starts.contains(cell) && !board.is_goal(*cell)).map(with_bit).collect();
+    let is_named = |cell: Cell| options.symbols().any(|symbol| board.script.matches(symbol, board.cells.get(cell)));
+    let is_door = |&(cell, key): &(Cell, u128)| {
+        board.starts.binary_search(&cell).is_err() && !board.is_goal(cell) && (key != 0 || !is_named(cell))
+    };
+    let doors = letters(b'A').map(with_bit).filter(is_door).collect();
     Ok(Some(Box::new(Doors {
         keys: letters(b'a').map(with_bit).collect(),
         doors,

@@ -42,6 +42,7 @@ pub(crate) struct Refusal {
 }
 
 const OFF_BOARD: &str = "that is off the board";
+const FENCE: &str = "a wall stands in between";
 pub(super) const WALL: &str = "that is a wall";
 
 impl Game {
@@ -191,17 +192,17 @@ impl Game {
     ) -> Result<(), Refusal> {
         let (board, rules) = (self.board(), &self.0.rules);
         let from = board.shape.pos(state.cell());
+        let fenced = board.exits.is_some() && delta.side().is_some_and(|side| board.bars(state.cell(), side));
         let Some(to) = edge::neighbour(board, self.options().edge, from, delta) else {
-            return Err(Refusal { place: delta.beyond(from), reason: OFF_BOARD });
+            return Err(Refusal { place: delta.beyond(from), reason: if fenced { FENCE } else { OFF_BOARD } });
         };
         let refusal = |reason| Refusal { place: to.into(), reason };
         let (hop, mut next) = (Hop { state: *state, delta, to: board.shape.cell(to) }, *state);
-        let fenced = board.exits.is_some() && delta.side().is_some_and(|side| board.bars(state.cell(), side));
         if fenced || !board.open.get(to) {
             *breached = *breached || rules.iter().any(|rule| rule.breach(&mut next));
             if !*breached {
                 let spent = self.options().breaks.is_some_and(|breaks| breaks > 0);
-                let wall = if fenced { "a wall stands in between" } else { WALL };
+                let wall = if fenced { FENCE } else { WALL };
                 return Err(refusal(if spent { "--break allows no more walls" } else { wall }));
             }
         }

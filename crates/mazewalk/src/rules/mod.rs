@@ -24,8 +24,9 @@ mod turning;
 mod via;
 
 pub(crate) use game::{Game, Refusal};
-pub(crate) use moves::{MAX_MOVES, Move, spell};
-pub use puzzle::{Puzzle, Referee};
+pub(crate) use moves::{MAX_MOVES, Move, idle_key, spell};
+pub use puzzle::Puzzle;
+pub(crate) use puzzle::Referee;
 use rule::{Rule, Setup};
 pub(crate) use state::State;
 

@@ -59,6 +59,15 @@ pub(super) fn list(options: &RuleOptions, board: &Board) -> Result<Vec<Move>> {
     Ok(ranks.into_iter().map(|at| moves[usize::from(at)].clone()).collect())
 }
 
+/// A warning if a key was given for a move that the maze lacks, as when its layers were missed.
+pub(crate) fn idle_key(options: &RuleOptions, moves: &[Move]) -> Option<String> {
+    let is_named = |name: &str| options.keys.iter().any(|(named, _)| *named == name);
+    let (name, _, delta) =
+        USUAL.into_iter().find(|(name, _, delta)| is_named(name) && moves.iter().all(|mv| mv.delta != *delta))?;
+    let option = if delta.layer == 0 { "--diagonal" } else { "--layers" };
+    Some(format!("--keys names {name}, but the maze has no such move; for that, give {option}"))
+}
+
 /// The moves that `text` types, taking the longest key at each place. Blanks, commas and `join` may stand between keys.
 pub(crate) fn spell(moves: &[Move], text: &str, join: &str, what: &str) -> Result<Vec<u8>> {
     let (mut typed, mut rest) = (Vec::new(), text);

@@ -1,4 +1,4 @@
-//! The depth-first template as a trait. Every search knows a maze only through it.
+//! The depth-first template as a trait. The general searches know a maze only through it.
 
 use std::hash::Hash;
 use std::ops::RangeInclusive;
@@ -65,7 +65,8 @@ pub trait Puzzle {
         0..=usize::MAX
     }
 
-    /// A new judge of the rules that depend on the whole route rather than on its last state. The default is none.
+    /// A new judge of the built-in rules that depend on the whole route. Its type cannot be named outside this crate.
+    #[doc(hidden)]
     fn referee(&self) -> Option<Box<dyn Referee<Self::State, Self::Move>>> {
         None
     }

@@ -31,7 +31,8 @@ pub(super) struct TrailReferee {
     game: Game,
     trail: Trail,
     wanted: Vec<bool>,
-    /// The wanted cells not yet passed.
+    /// How many cells are wanted, and how many of those are not yet passed.
+    total: usize,
     missing: usize,
 }
 
@@ -42,7 +43,7 @@ impl TrailReferee {
         game.trail_rules().flat_map(|rule| rule.wanted().0).for_each(|&cell| wanted[cell as usize] = true);
         let missing = wanted.iter().filter(|&&wanted| wanted).count();
         let trail = Trail { cells: vec![start], deltas: Vec::new(), marks: Vec::new(), visits: vec![0; cells] };
-        let mut referee = Self { game, trail, wanted, missing };
+        let mut referee = Self { game, trail, wanted, total: missing, missing };
         referee.visit_latest();
         referee
     }
@@ -76,8 +77,10 @@ impl Referee<State, Move> for TrailReferee {
     }
 
     fn finish(&self) -> Result<(), &'static str> {
+        let lacks =
+            |cells: &[Cell]| cells.len() == self.total || cells.iter().any(|&cell| self.trail.visits(cell) == 0);
         self.game.trail_rules().try_for_each(|rule| match rule.wanted() {
-            (cells, reason) if cells.iter().any(|&cell| self.trail.visits(cell) == 0) => Err(reason),
+            (cells, reason) if self.missing > 0 && lacks(cells) => Err(reason),
             _ => rule.finish(self.game.board(), &self.trail),
         })
     }

@@ -4,7 +4,7 @@ use super::bounded::Bounded;
 use super::cheapest::cheapest;
 use super::every::Every;
 use super::lister::{Lister, Poll};
-use super::space::{Cost, Explorer};
+use super::space::{Cost, Explorer, UNIT};
 use crate::error::Result;
 use crate::limits::Meter;
 use crate::rules::Puzzle;
@@ -53,6 +53,7 @@ fn two_cheapest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Option<(Vec<
 /// Branch and bound. A route of the same cost is still looked for until one is seen, to tell whether the best is
 /// unique; once nothing cheaper is possible, that gets only a short while.
 pub(super) fn tighten<P: Puzzle>(search: &mut Bounded<P>, meter: &mut Meter) -> Result<Option<Best>> {
+    bound_by_a_short_route(search, meter)?;
     let (mut best, mut least, mut patience) = (None::<Best>, Cost::MAX, 2000);
     loop {
         match (search.poll(meter)?, &mut best) {
@@ -77,6 +78,23 @@ pub(super) fn tighten<P: Puzzle>(search: &mut Bounded<P>, meter: &mut Meter) -> 
             (Poll::Working, _) => {}
         }
     }
+}
+
+/// Looks briefly for a route near the floor, which spares working down from a very long one.
+fn bound_by_a_short_route<P: Puzzle>(search: &mut Bounded<P>, meter: &mut Meter) -> Result<()> {
+    let mut most = *search.costs.end();
+    search.costs = 0..=most.min(search.floor().saturating_add(8 * UNIT));
+    for _ in 0..64 {
+        match search.poll(meter)? {
+            Poll::Working => continue,
+            Poll::Route => most = search.cost(),
+            Poll::Done => {}
+        }
+        break;
+    }
+    search.restart();
+    search.costs = 0..=most;
+    Ok(())
 }
 
 pub(super) fn longest<P: Puzzle>(puzzle: &P, meter: &mut Meter) -> Result<Option<Best>> {

@@ -54,7 +54,7 @@ impl<P: Puzzle> Bounded<P> {
     pub fn new(puzzle: P, meter: &mut Meter) -> Result<Self> {
         let (lengths, referee) = (puzzle.lengths(), puzzle.referee());
         let mut explorer = Explorer::new(puzzle)?;
-        let graph = Graph::explore(&mut explorer, referee.is_some() || *lengths.start() > 0, meter)?;
+        let graph = Graph::explore(&mut explorer, *lengths.end(), referee.is_some() || *lengths.start() > 0, meter)?;
         let bytes = explorer.bytes() + 3 * graph.bytes() + graph.len() * (Compass::BYTES_PER_NODE + 64);
         meter.check(Progress::new(graph.len(), "states reached"), bytes)?;
         let reversed = graph.reversed();

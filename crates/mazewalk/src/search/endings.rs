@@ -47,7 +47,7 @@ pub(super) fn lister(game: &Game, meter: &mut Meter) -> Result<Option<Box<dyn Li
     {
         return Ok(None);
     }
-    let graph = Graph::explore(&mut Explorer::new(game)?, false, meter)?;
+    let graph = Graph::explore(&mut Explorer::new(game)?, usize::MAX, false, meter)?;
     let corridors = Corridors::of(&graph);
     let room = ROOM.min(meter.memory() / 16);
     Ok(Some(match corridors.junctions() {

@@ -34,21 +34,41 @@ pub(crate) fn shortest_with(game: &Game, atlas: &Atlas, meter: &mut Meter) -> Re
 }
 
 pub(crate) fn longest(game: &Game, meter: &mut Meter) -> Result<Option<Best>> {
+    if let Some((free, Selection::All)) = without_limits(game, Selection::All, meter)? {
+        return longest(&free, meter);
+    }
     frontier::longest(game, meter)?.map_or_else(|| best::longest(game, meter), Ok)
 }
 
-/// The game without its limit on moves, where the shortest routes are asked for and all of them keep to it.
-fn without_idle_limit(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Game> {
-    let options = game.options();
-    let is_only_limit = options.max_steps.is_some() && options.steps.is_none() && game.referee().is_none();
-    if selection == Selection::Shortest && is_only_limit && !game.is_priced() && shortest(game, meter)?.is_some() {
-        return Game::new(game.board().clone(), &RuleOptions { max_steps: None, ..options.clone() });
+/// The same question with no limit on moves, which the fast searches cannot keep, if there is such a question.
+fn without_limits(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Option<(Game, Selection)>> {
+    let (lengths, options) = (game.lengths(), game.options());
+    if lengths == (0..=usize::MAX) || game.referee().is_some() {
+        return Ok(None);
     }
-    Ok(game.clone())
+    let free = Game::new(game.board().clone(), &RuleOptions { max_steps: None, steps: None, ..options.clone() })?;
+    // A route that remembers nothing enters each cell at most once.
+    if *lengths.start() == 0 && !game.remembers() && *lengths.end() >= game.board().open.count() {
+        return Ok(Some((free, selection)));
+    }
+    if game.is_priced() || selection == Selection::Improving {
+        return Ok(None);
+    }
+    let fewest = match game.remembers() {
+        // Without the limit its states may be far too many, so only a limit that allows the shortest routes is dropped.
+        true if *lengths.start() > 0 || selection == Selection::All => None,
+        true => shortest(game, meter)?,
+        false => shortest(&free, meter)?,
+    };
+    let are_shortest =
+        |steps: usize| lengths.contains(&steps) && (selection == Selection::Shortest || steps == *lengths.end());
+    Ok(fewest.filter(|best| are_shortest(best.moves.len())).map(|_| (free, Selection::Shortest)))
 }
 
 pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Result<Box<dyn Lister + Send>> {
-    let game = &without_idle_limit(game, selection, meter)?;
+    if let Some((free, selection)) = without_limits(game, selection, meter)? {
+        return list(&free, selection, meter);
+    }
     if selection == Selection::All
         && let Some(lister) = super::endings::lister(game, meter)?
     {
@@ -58,7 +78,9 @@ pub(crate) fn list(game: &Game, selection: Selection, meter: &mut Meter) -> Resu
 }
 
 pub(crate) fn count(game: &Game, selection: Selection, meter: &mut Meter) -> Result<BigUint> {
-    let game = &without_idle_limit(game, selection, meter)?;
+    if let Some((free, selection)) = without_limits(game, selection, meter)? {
+        return count(&free, selection, meter);
+    }
     match game.separate_levels()?.filter(|_| selection != Selection::Improving) {
         Some(levels) => levels.iter().map(|level| count(level, selection, meter)).product(),
         None if selection == Selection::All

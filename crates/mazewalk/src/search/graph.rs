@@ -25,14 +25,23 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// Every state that the start reaches. Moves out of a goal are followed only if `through_goals`.
-    pub fn explore<P: Puzzle>(explorer: &mut Explorer<P>, through_goals: bool, meter: &mut Meter) -> Result<Self> {
+    /// Every state that the start reaches in `most` moves. Moves out of a goal are followed only if `through_goals`.
+    pub fn explore<P: Puzzle>(
+        explorer: &mut Explorer<P>,
+        most: usize,
+        through_goals: bool,
+        meter: &mut Meter,
+    ) -> Result<Self> {
         let mut graph = Self { firsts: vec![0], edges: Vec::new(), prices: vec![UNIT], goals: Vec::new() };
         let mut price_of: hashbrown::HashMap<Cost, u32> = hashbrown::HashMap::from([(UNIT, 0)]);
+        let (mut depth, mut ring_end) = (0, 1);
         while graph.len() < explorer.states.len() {
+            if graph.len() == ring_end {
+                (depth, ring_end) = (depth + 1, explorer.states.len());
+            }
             let node = graph.len() as Node;
             let goal = explorer.is_goal(node);
-            for slot in 0..if goal && !through_goals { 0 } else { explorer.slots(node) } {
+            for slot in 0..if depth == most || (goal && !through_goals) { 0 } else { explorer.slots(node) } {
                 let Some((mv, to)) = explorer.follow(node, slot).filter(|&(_, to)| to != node) else { continue };
                 let price = match explorer.cost(node, mv, to)? {
                     UNIT => 0,

@@ -145,3 +145,9 @@ impl<P: Puzzle> Iterator for Solutions<P> {
         Some(solution)
     }
 }
+
+impl<P: Puzzle> fmt::Debug for Solutions<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solutions").finish_non_exhaustive()
+    }
+}

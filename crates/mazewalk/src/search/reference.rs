@@ -19,6 +19,7 @@
 //! there is no route at all.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use crate::rules::{Puzzle, Referee};
 
@@ -182,5 +183,11 @@ impl<P: Puzzle> Iterator for Backtracker<P> {
                 Some(Event::Back)
             }
         }
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for Backtracker<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Backtracker").field("route", &self.route()).finish_non_exhaustive()
     }
 }

@@ -6,6 +6,8 @@
 mod event;
 mod page;
 
+use std::fmt;
+
 pub use event::{TraceEvent, TraceKind};
 
 use crate::error::Result;
@@ -128,5 +130,11 @@ impl Iterator for Trace {
 
     fn next(&mut self) -> Option<Result<TraceEvent>> {
         self.follow(&mut |_| {})
+    }
+}
+
+impl fmt::Debug for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trace").field("events", &self.events).finish_non_exhaustive()
     }
 }

@@ -217,8 +217,11 @@ impl Template<Field> {
 /// A robot's orders: `L` and `R` turn on the spot, and `F` makes one move ahead.
 fn turns(route: Subject<'_>) -> impl Iterator<Item = &'static str> {
     let sides = route.moves.iter().filter_map(move |&mv| route.game.moves()[usize::from(mv)].delta.side());
-    let orders = sides.scan(route.game.options().facing, |facing, side| {
-        let quarters = facing.replace(side).map_or(0, |before| (side as usize + 4 - before as usize) % 4);
+    let first = route.game.options().facing;
+    let orders = sides.zip(route.game.landings(route.moves)).scan(first, move |facing, (side, landing)| {
+        let quarters = facing.map_or(0, |before| (side as usize + 4 - before as usize) % 4);
+        // Each level is begun as the first was.
+        *facing = if landing.state.cell() == landing.cell { Some(side) } else { first };
         Some([&["F"][..], &["R", "F"], &["R", "R", "F"], &["L", "F"]][quarters])
     });
     orders.flatten().copied()

@@ -1,4 +1,4 @@
-//! Routes as text: templates, digests and JSON.
+//! Templates, fields and digests.
 
 mod fields;
 mod template;

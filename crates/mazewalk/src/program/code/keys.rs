@@ -145,16 +145,8 @@ fn choose(axes: &[Axis]) -> Option<Vec<u8>> {
 
 /// Keys as `--keys` takes them.
 fn spell(keys: &[u8]) -> String {
-    const PRESETS: [(&[u8; 4], &str); 7] = [
-        (b"wsad", "wasd"),
-        (b"WSAD", "WASD"),
-        (b"udlr", "udlr"),
-        (b"UDLR", "UDLR"),
-        (b"kjhl", "hjkl"),
-        (b"nswe", "nsew"),
-        (b"NSWE", "NSEW"),
-    ];
-    let preset = PRESETS.iter().find(|(set, _)| keys.starts_with(*set)).map(|(_, name)| name.to_string());
+    let preset = crate::options::KEY_PRESETS.iter().find(|(_, set)| keys.starts_with(set.as_bytes()));
+    let preset = preset.map(|(name, _)| name.to_string());
     let item = |(name, &key): (&str, &u8)| format!("{name}={}", char::from(if key < 10 { key + b'0' } else { key }));
     let items =
         ["u", "d", "l", "r", "prev", "next"].into_iter().zip(keys).skip(if preset.is_some() { 4 } else { 0 }).map(item);

@@ -26,6 +26,8 @@ use sweep::Sweep;
 
 use super::findings::{Built, Findings, Spot, Walk};
 use super::image::Image;
+use crate::error::Result;
+use crate::limits::Meter;
 
 /// The instructions evaluated in all, from one function's entry, and for one key.
 const BUDGET: usize = 450_000;
@@ -37,9 +39,9 @@ const GOAL_STEPS: usize = 1500;
 const LEAST_BUILT: usize = 20;
 
 /// `maps` are the stretches of data that look like maps, in rising order.
-pub(super) fn analyse(image: &Image, maps: &[Range<u64>]) -> Findings {
-    let Some(bitness) = image.x86 else { return Findings::default() };
-    let sweep = Sweep::new(image, bitness, maps);
+pub(super) fn analyse(image: &Image, maps: &[Range<u64>], meter: &mut Meter) -> Result<Findings> {
+    let Some(bitness) = image.x86 else { return Ok(Findings::default()) };
+    let sweep = Sweep::new(image, bitness, maps, meter)?;
     let (mut explorer, mut study) = (Explorer::new(&sweep, BUDGET), Study::default());
     let chains: Vec<Vec<u64>> = sweep.suspects(16).into_iter().map(|start| sweep.callers(start)).collect();
     explorer.followed.extend(chains.iter().flatten());
@@ -59,7 +61,7 @@ pub(super) fn analyse(image: &Image, maps: &[Range<u64>]) -> Findings {
     findings
         .walks
         .sort_by_key(|walk| (walk.map.or(walk.start_spot).is_none(), walk.cell_size.is_none(), walk.start.is_none()));
-    Findings { references: sweep.references, ..findings }
+    Ok(Findings { references: sweep.references, ..findings })
 }
 
 #[derive(Default)]

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use iced_x86::{Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic as M, OpKind, Register};
 
+use crate::error::Result;
+use crate::limits::{Meter, Progress};
 use crate::program::image::Image;
 
 /// Sets of keys for up, down, left and right that programs often use.
@@ -35,7 +37,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// `maps` are the stretches of data that look like maps, in rising order.
-    pub fn new(image: &Image, bitness: u32, maps: &[Range<u64>]) -> Self {
+    pub fn new(image: &Image, bitness: u32, maps: &[Range<u64>], meter: &mut Meter) -> Result<Self> {
         let (mut sweep, mut instruction) = (Self::default(), Instruction::default());
         for region in image.regions.iter().filter(|region| region.executable) {
             sweep.functions.push(region.address);
@@ -43,6 +45,9 @@ impl Sweep {
             while decoder.can_decode() {
                 decoder.decode_out(&mut instruction);
                 sweep.note(image, &instruction, maps);
+                if meter.due(1) {
+                    meter.check(Progress::new(decoder.position(), "bytes of code"), 0)?;
+                }
             }
         }
         sweep.functions.extend(image.labels.iter().filter(|label| label.function).map(|label| label.address));
@@ -54,7 +59,7 @@ impl Sweep {
             addresses.sort_unstable();
             addresses.dedup();
         }
-        sweep
+        Ok(sweep)
     }
 
     fn note(&mut self, image: &Image, i: &Instruction, maps: &[Range<u64>]) {

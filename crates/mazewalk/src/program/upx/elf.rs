@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{HEADER_SIZE, Header, compression, damaged, filter, size, unsupported, verify, within_limit};
+use super::{HEADER_SIZE, Header, compression, damaged, filter, size, unsupported, verify};
 use crate::error::Result;
 
 /// The size of a block's header, and of each of the two records before the first block.
@@ -16,7 +16,6 @@ pub(super) fn starts_packed(file: &[u8]) -> bool {
 }
 
 pub(super) fn unpack(file: &[u8], header: &Header) -> Result<Vec<u8>> {
-    within_limit(header.file_size)?;
     let start = size(file, header.at + HEADER_SIZE, 4).ok_or_else(|| damaged(file.len(), "the file ends early"))?;
     let start = start.saturating_add(RECORD);
     let mut stream = Vec::new();

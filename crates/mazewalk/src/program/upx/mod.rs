@@ -9,9 +9,10 @@ mod pe;
 #[cfg(test)]
 mod tests;
 
+use super::MAX_BYTES;
 use crate::error::{Error, Result, invalid, past_limit};
+use crate::limits::{Meter, Progress};
 
-const MOST_BYTES: usize = 1 << 30;
 const HEADER_SIZE: usize = 32;
 /// How far from the start or the end of a file the header is looked for.
 const REACH: usize = 8192;
@@ -25,17 +26,21 @@ pub(super) enum Unpacked {
 }
 
 /// Unpacks `file`, or gives `None` if it is not packed.
-pub(super) fn unpack(file: &[u8]) -> Result<Option<Unpacked>> {
+pub(super) fn unpack(file: &[u8], meter: &mut Meter) -> Result<Option<Unpacked>> {
+    let mut afford = |size| within_limit(size).and_then(|()| meter.check(Progress::new(0, "bytes unpacked"), size));
     if file.starts_with(b"MZ") {
         let header = (0..file.len().min(REACH)).find_map(|at| Header::read(file, at));
-        return header.map(|header| pe::unpack(file, &header)).transpose();
+        return header.map(|header| afford(header.size).and_then(|()| pe::unpack(file, &header))).transpose();
     }
     if !matches!(file, [0x7f, b'E', b'L', b'F', ..] | [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..]) {
         return Ok(None);
     }
     let end = file.iter().rposition(|&byte| byte != 0).unwrap_or(0);
     match (end.saturating_sub(REACH)..end).rev().find_map(|at| Header::read(file, at)) {
-        Some(header) if file[0] == 0x7f => elf::unpack(file, &header).map(|file| Some(Unpacked::File(file))),
+        Some(header) if file[0] == 0x7f => {
+            afford(header.file_size)?;
+            Ok(Some(Unpacked::File(elf::unpack(file, &header)?)))
+        }
         Some(header) => Err(unsupported(header.at, "the Mach-O layout")),
         None if elf::starts_packed(file) => Err(damaged(file.len(), "its closing header is missing")),
         None => Ok(None),
@@ -90,7 +95,7 @@ fn size(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
 }
 
 fn within_limit(size: usize) -> Result<()> {
-    if size > MOST_BYTES { Err(past_limit("the unpacked program", MOST_BYTES, "bytes")) } else { Ok(()) }
+    if size > MAX_BYTES { Err(past_limit("the unpacked program", MAX_BYTES, "bytes")) } else { Ok(()) }
 }
 
 fn verify(bytes: &[u8], checksum: usize, at: usize) -> Result<()> {

@@ -2,6 +2,10 @@
 
 use super::*;
 
+fn unpack(file: &[u8]) -> Result<Option<Unpacked>> {
+    super::unpack(file, &mut Meter::new(&crate::Limits::default()))
+}
+
 fn put(bytes: &mut [u8], fields: &[(usize, usize)]) {
     for &(at, value) in fields {
         bytes[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());

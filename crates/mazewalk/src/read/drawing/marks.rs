@@ -57,7 +57,7 @@ pub(super) fn in_rooms(lattice: &Lattice, plan: &mut Plan) {
 /// Reads what stands in and beside each gap, and beside a shut wall what names an end. `around` holds the two lines
 /// above the drawing and the two below; the result tells which of those spoke of a room.
 pub(super) fn at_the_rim(lattice: &Lattice, around: [Canvas; 2], plan: &mut Plan) -> [bool; 2] {
-    let mut used = [false; 2];
+    let (mut used, around) = ([false; 2], &around.map(labels));
     for (pos, side) in plan.gaps.clone() {
         let (in_gap, beyond) = (in_gap(lattice, pos, side), beyond(lattice, around, pos, side));
         if let Some(mark) = meaning(&beyond, side) {
@@ -120,22 +120,28 @@ fn in_gap(lattice: &Lattice, pos: Pos, side: Side) -> String {
     written.into_iter().filter(|&c| !lattice.draws(c)).collect()
 }
 
+/// The words of short lines, each with its column. A longer line is a title or a prompt.
+fn labels(lines: Canvas<'_>) -> Vec<(usize, &[char])> {
+    let words = lines.0.iter().map(|line| {
+        let placed =
+            line.split(|&c| c == ' ').scan(0, |x, word| Some((std::mem::replace(x, *x + word.len() + 1), word)));
+        placed.filter(|(_, word)| !word.is_empty()).take(3).collect::<Vec<_>>()
+    });
+    words
+        .filter(|words| words.len() <= 2)
+        .flatten()
+        .filter(|(_, word)| !word.contains(&':') && word.len() <= 2 * REACH)
+        .collect()
+}
+
 /// The text outside the drawing that faces a room.
-fn beyond(lattice: &Lattice, around: [Canvas; 2], pos: Pos, side: Side) -> String {
+fn beyond(lattice: &Lattice, around: &[Vec<(usize, &[char])>; 2], pos: Pos, side: Side) -> String {
     let (canvas, across) = (lattice.canvas, lattice.across);
     if let Side::Up | Side::Down = side {
-        // A short line counts if it comes near the gap; a longer one is a title or a prompt.
-        let near = across.line(pos.col)..=across.line(pos.col + 1);
-        let facing = |line: &Vec<char>| {
-            let words =
-                line.split(|&c| c == ' ').scan(0, |x, word| Some((std::mem::replace(x, *x + word.len() + 1), word)));
-            let words: Vec<_> = words.filter(|(_, word)| !word.is_empty()).collect();
-            let faces = |&&(x, word): &&(usize, &[char])| {
-                words.len() <= 2 && (x..x + word.len()).any(|x| near.contains(&x)) && !word.contains(&':')
-            };
-            words.iter().filter(faces).flat_map(|(_, word)| word.iter().chain(&[' '])).collect::<String>()
-        };
-        return around[usize::from(side == Side::Down)].0.iter().map(facing).collect();
+        let faces =
+            |&&(x, word): &&(usize, &[char])| x <= across.line(pos.col + 1) && x + word.len() > across.line(pos.col);
+        let facing = around[usize::from(side == Side::Down)].iter().filter(faces);
+        return facing.flat_map(|(_, word)| word.iter().chain(&[' '])).collect();
     }
     let columns = match side {
         Side::Left => across.first.saturating_sub(REACH)..across.first,

@@ -151,7 +151,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
         return Ok(Vec::new());
     }
     let rows: Vec<Row> = rows(text).collect();
-    let from_od = !rows[0].grouped && rows[0].address.len() == 7;
+    let Some(from_od) = rows.first().map(|row| !row.grouped && row.address.len() == 7) else { return Ok(Vec::new()) };
     let radixes: &[u32] = if from_od { &[8, 16, 10] } else { &[16] };
     let styles = [Digits::Padded(16), Digits::Padded(2), Digits::Padded(8), Digits::Decimal, Digits::Characters];
     // od prints decimals with no padding, so a word of another length shows that none are padded.

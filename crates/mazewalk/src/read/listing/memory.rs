@@ -15,6 +15,8 @@ pub(super) struct Memory {
     values: usize,
     signed: bool,
     labels: Vec<(usize, String)>,
+    /// The first bytes that were listed twice: the line that began again, their place, and what they were at first.
+    replaced: Option<(usize, usize, Vec<u8>)>,
 }
 
 impl Memory {
@@ -37,7 +39,13 @@ impl Memory {
             back if back.unsigned_abs() > self.len() as u128 => {
                 refuse!("line {line}: address {address:#x} is before the first one; copy one array, in order")
             }
-            back => self.bytes.truncate(self.len() - back.unsigned_abs() as usize),
+            back => {
+                let from = self.len() - back.unsigned_abs() as usize;
+                if self.replaced.is_none() && back < -8 {
+                    self.replaced = Some((line, from, self.bytes[from..].to_vec()));
+                }
+                self.bytes.truncate(from);
+            }
         }
         // od fills its last word with zeros and then prints the true length. Data that ends inside a word is not words.
         if self.sizes.last().is_some_and(|&(from, size)| !self.len().abs_diff(from).is_multiple_of(size)) {
@@ -89,7 +97,14 @@ impl Memory {
         let size = [8, 4, 2].into_iter().find(|&size| totals[size] * 10 >= range.len() * 9).unwrap_or(1);
         let cell = CellType { signed: self.signed, ..CellType::unsigned(size) };
         let values = self.bytes[range].chunks_exact(size).map(|word| cell.read(word)).collect();
-        Sheet { word: Some(size), ..Sheet::new(Form::Listing, values) }
+        let changed = self
+            .replaced
+            .iter()
+            .filter(|(_, from, old)| !self.bytes.get(*from..).is_some_and(|new| new.starts_with(old)));
+        let warning = |(line, ..): &(usize, _, _)| {
+            format!("line {line} lists earlier addresses again, and replaces what was listed from there on")
+        };
+        Sheet { word: Some(size), warnings: changed.map(warning).collect(), ..Sheet::new(Form::Listing, values) }
     }
 
     pub fn whole(&self) -> Sheet {

@@ -160,6 +160,9 @@ impl<'a> Parser<'a> {
             if matches!(name, "split" | "strip") && !arguments.iter().all(keeps) {
                 return value;
             }
+            if cursor.ahead().take(24).take_while(|token| token.breaks == 0).any(|token| token.text == "order") {
+                return value;
+            }
             if let ("reshape", Value::Array(array)) = (name, &mut value) {
                 let sizes = arguments.iter().filter(|token| !matches!(token.text, "(" | ","));
                 array.declared = sizes.map(|token| self.size(token)).collect::<Option<_>>().unwrap_or_default();

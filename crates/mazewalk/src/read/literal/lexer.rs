@@ -37,6 +37,8 @@ pub(super) enum Kind {
     #[token("…")]
     Ellipsis,
     #[regex(r"::|<<|[=!<>+*|^&-]=")]
+    // Inside a list, cells that only the preprocessor could choose must not pass for a comment.
+    #[regex(r"#if [01]|#ifn?def")]
     Other,
     End,
 }

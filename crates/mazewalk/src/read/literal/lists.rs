@@ -61,12 +61,7 @@ fn mend_rows(array: &mut Array, runs: &[usize]) {
     let ends: Vec<usize> = array.rows.iter().scan(0, add).collect();
     let is_run = |piece: usize| runs.binary_search(&piece).is_ok();
     let firm = (0..ends.len()).filter(|&piece| !is_run(piece) && !is_run(piece + 1)).map(|piece| ends[piece]);
-    let divisor = firm.fold(total, |mut a, mut b| {
-        while b > 0 {
-            (a, b) = (b, a % b);
-        }
-        a
-    });
+    let divisor = firm.fold(total, num_integer::gcd);
     let fits = |width: usize| (width..total).step_by(width).all(|end| ends.binary_search(&end).is_ok());
     match ends.iter().find(|&&width| width > 1 && divisor % width == 0 && fits(width)) {
         Some(&width) => array.rows = vec![width; total / width],

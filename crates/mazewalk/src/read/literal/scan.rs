@@ -40,6 +40,8 @@ struct Scanner<'a> {
     rereads: usize,
     /// The last brackets that held code, such as a comprehension, which may change an array inside them.
     code: Range<usize>,
+    /// For each name, where it is last changed in a way that is not followed.
+    changed: HashMap<&'a str, usize>,
 }
 
 /// Every array in the text, in order. Fails only at a limit.
@@ -53,11 +55,16 @@ pub(super) fn scan(text: &str) -> Parsed<Vec<Found<'_>>> {
         declared: HashMap::new(),
         rereads: 2 * text.len(),
         code: 0..0,
+        changed: HashMap::new(),
     };
     while scanner.parser.cursor.now.kind != Kind::End {
         scanner.step()?;
     }
     scanner.runs.gather(&scanner.declared, &mut scanner.found);
+    for found in &mut scanner.found {
+        let changed = found.name.and_then(|name| scanner.changed.get(name).copied());
+        found.altered = found.altered.or(changed.filter(|&at| at >= found.span.end));
+    }
     scanner.found.sort_by_key(|found| found.span.start);
     Ok(scanner.found)
 }
@@ -76,6 +83,10 @@ impl<'a> Scanner<'a> {
         let (opened, closed) = (self.count("["), self.count("]"));
         match (now.kind, now.text) {
             (Kind::Assign, _) | (_, "+=") => return self.assignment(),
+            (_, "^=" | "|=" | "&=" | "-=" | "*=") => self.note_change(self.header.len(), now.at),
+            (_, "reverse" | "insert" | "pop" | "sort") if last.is_some_and(|last| last.text == ".") => {
+                self.note_change(self.header.len() - 1, now.at);
+            }
             (Kind::Define, _) => {
                 self.parser.cursor.take();
                 self.header = vec![self.parser.cursor.take()];
@@ -104,6 +115,11 @@ impl<'a> Scanner<'a> {
         }
         self.header.push(self.parser.cursor.take());
         Ok(())
+    }
+
+    /// Notes a change to what the first `tokens` of the header name.
+    fn note_change(&mut self, tokens: usize, at: usize) {
+        self.changed.extend(self.parser.declaration(&self.header[..tokens]).name.map(|name| (name, at)));
     }
 
     fn count(&self, text: &str) -> usize {
@@ -200,7 +216,10 @@ impl<'a> Scanner<'a> {
                     self.found.push(found);
                 }
             }
-            _ => self.define(name, None),
+            _ => {
+                self.changed.extend((!declaration.typed && !indexed).then_some((name, first.at)));
+                self.define(name, None);
+            }
         }
         Ok(())
     }

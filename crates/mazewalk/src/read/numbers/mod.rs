@@ -4,7 +4,7 @@ mod table;
 mod tell;
 
 use super::lines::{Line, head, is_separator, is_single, items, left_out, lines, number, stray_gap};
-use super::{MAX_VALUES, Sheet};
+use super::{MAX_VALUES, Sheet, refuse_symbol};
 use crate::error::{Error, Result, excerpt, invalid, past_limit};
 use crate::options::{Form, Options};
 use table::Table;
@@ -36,6 +36,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
             }
         }
     }
+    refuse_symbol(options)?;
     dropped.extend(after);
     dropped.retain(|line| !is_empty(&line.text));
     let mut warnings: Vec<String> = left_out(&dropped).into_iter().collect();

@@ -8,8 +8,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::decode::Pixels;
-use crate::draw::palette::{FLOOR, GOAL, START, WALL};
 use crate::error::{Result, refuse};
+use crate::grid::palette::{FLOOR, GOAL, START, WALL};
 use crate::limits::{Meter, Progress};
 
 /// The shade of a wall; that of the floor is 0. The values above it are no shades.

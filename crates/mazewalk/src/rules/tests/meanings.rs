@@ -40,6 +40,8 @@ fn each_rule_gives_the_route_that_it_describes() {
         ("S.T./####", "--slide --catch", "d 1"),
         ("S..T/####", "--slide --edge lose", "none"),
         ("S.T./####", "--slide --edge wrap", "none"),
+        ("S.X.T/#####", "--doors --via X", "dddd 4"),
+        ("S.X.T/####x", "--doors --cost X=3", "none"),
         ("S#T/###", "--edge wrap", "a 1"),
         ("##S/T##", "--edge wrap", "none"),
         ("##S/T##", "--edge flat", "d 1"),
@@ -215,4 +217,16 @@ fn a_combination_with_no_meaning_is_refused_by_name() {
             other => panic!("{arguments}: {other:?}"),
         }
     }
+}
+
+#[test]
+fn a_thin_outer_wall_stops_a_slide() {
+    assert_eq!(answer(&maze("[13, 7, 15, 15]", &format!("--width 2 {MASKS} --slide --edge lose"))), "d 1");
+}
+
+#[test]
+fn turns_begin_afresh_in_each_level_as_their_cost_does() {
+    let route =
+        marked("ST/##/S#/T#", "--levels 2 --facing d --turn-cost 10").solve(&Limits::default()).unwrap().unwrap();
+    assert_eq!(route.format("{turns} {cost}").unwrap(), "LFF 12");
 }

@@ -20,7 +20,7 @@ const RULES: &[(f64, &str, &[&str])] = &[
     (0.25, "~~", &["--cost ~=3", "--cost ~=0.25", "--cost ~=0", "--cost ~=2.5 --cost .=0"]),
     (0.12, "", &["--turn-cost 0.5", "--turn-cost 4 --facing d", "--turn-cost 0"]),
     (0.15, "", &["--steps 0", "--steps 3", "--steps 4", "--steps 5", "--steps 6", "--steps 8"]),
-    (0.20, "", &["--max-steps 2", "--max-steps 4", "--max-steps 7"]),
+    (0.20, "", &["--max-steps 2", "--max-steps 4", "--max-steps 7", "--max-steps 12"]),
     (0.12, "", &["--cover"]),
     (0.15, "", &["--loop"]),
     (0.05, "o", &["--loop --white-pearl o"]),

@@ -66,7 +66,7 @@ impl Net {
             return Ok(None);
         }
         let mut explorer = Explorer::new(game)?;
-        let graph = Graph::explore(&mut explorer, cover, meter)?;
+        let graph = Graph::explore(&mut explorer, usize::MAX, cover, meter)?;
         let cells: Vec<Cell> = explorer.states.iter().map(|state| state.cell()).collect();
         drop(explorer);
         let tolls = if priced && game.is_priced() { tolls(&graph) } else { None };

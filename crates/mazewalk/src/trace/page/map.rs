@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::grid::{Cell, Census, Values};
+use crate::draw::Scene;
+use crate::grid::Cell;
 use crate::maze::Maze;
 use crate::trace::event::Visible;
 
@@ -28,24 +29,8 @@ pub(super) fn describe(maze: &Maze) -> Value {
     })
 }
 
-/// The open cells whose symbol says something: not the usual floor, and not a mask that is drawn as walls.
+/// The open cells that are not plain floor, with their symbols.
 fn symbols(maze: &Maze) -> Vec<(Cell, String)> {
-    let (board, shape) = (maze.board(), maze.shape());
-    if maze.reading().choices().iter().any(|choice| matches!(choice.option, "wall-bits" | "exits")) {
-        return Vec::new();
-    }
-    let floor = floor(maze);
-    let marked = board.open.members().filter(|&pos| Some(board.value(pos)) != floor);
-    marked.map(|pos| (shape.cell(pos), board.script.show(board.value(pos)))).collect()
-}
-
-/// The commonest open value, unless it stands only once, or a rule may give it a meaning and it does not look blank.
-fn floor(maze: &Maze) -> Option<i64> {
-    let (board, rules) = (maze.board(), maze.game().options());
-    let values = Values::Wide(board.open.members().map(|pos| board.value(pos)).collect());
-    let commonest = *Census::of(&values).0.first()?;
-    let named = [&rules.portals, &rules.white_pearls, &rules.black_pearls].iter().any(|symbols| !symbols.is_empty());
-    let meant = named || rules.arrows || rules.doors || !rules.costs.is_empty() || !rules.via.is_empty();
-    let blank = matches!(&board.script.show(commonest.value)[..], "." | " ");
-    (blank || (commonest.count > 1 && !meant)).then_some(commonest.value)
+    let (board, scene) = (maze.board(), Scene::new(maze.game()));
+    board.open.members().filter_map(|pos| Some((board.shape.cell(pos), scene.label(pos)?))).collect()
 }

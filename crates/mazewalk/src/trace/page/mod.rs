@@ -9,9 +9,9 @@ mod record;
 
 use std::path::Path;
 
-use super::Trace;
-use crate::draw::{palette, save};
+use crate::draw::save;
 use crate::error::{Result, excerpt, past_limit, refuse};
+use crate::grid::palette;
 use crate::limits::Limits;
 use crate::maze::Maze;
 use record::Record;
@@ -29,11 +29,6 @@ const SCRIPT: &str = concat!(
     include_str!("panels.js"),
     include_str!("player.js")
 );
-
-impl Trace {
-    /// The events that the command puts on a page unless it is given a limit.
-    pub const PAGE_EVENTS: u64 = 100_000;
-}
 
 impl Maze {
     /// Writes a self-contained web page that replays the first `events` events of the [trace](Self::trace), and tells
