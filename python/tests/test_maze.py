@@ -1,4 +1,5 @@
 import hashlib
+import io
 import itertools
 import re
 import subprocess
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy
 import pytest
+from PIL import Image
 
 import mazewalk
 
@@ -34,6 +36,10 @@ def room(side):
         [row.encode() for row in ROWS],
         [list(row) for row in ROWS],
         [list(row.encode()) for row in ROWS],
+        map(list, ROWS),
+        io.StringIO(TEXT),
+        io.BytesIO(TEXT.encode()),
+        [[{".": 0, "#": 1}.get(cell, cell) for cell in row] for row in ROWS],
         numpy.array([list(row) for row in ROWS]),
         numpy.array([list(row.encode()) for row in ROWS], numpy.uint8),
     ],
@@ -60,7 +66,7 @@ def test_numbers_in_any_container(source):
 def test_flat_layered_and_boolean_arrays():
     assert mazewalk.solve(list(itertools.chain(*NUMBERS)), width=4, **LEGEND).moves == "ddssaa"
     assert mazewalk.solve(numpy.array(NUMBERS) == 1, wall=True, start=(0, 0), goal=(2, 0)).moves == "ddssaa"
-    for layers in ([[[2, 0], [1, 1]], [[1, 0], [1, 3]]], [["20", "11"], ["10", "13"]]):
+    for layers in ([[[2, 0], [1, 1]], [[1, 0], [1, 3]]], [["201", "111"], ["101", "131"]]):
         route = mazewalk.solve(layers, keys={"next": "x"}, **LEGEND)
         assert (route.moves, route.cells[-1]) == ("dxs", (1, 1, 1))
 
@@ -105,7 +111,7 @@ def test_open_is_asked_about_each_value_as_rows_gives_it():
 def test_no_route_is_none_and_can_be_explained():
     maze = mazewalk.Maze("S.#.\n..#T")
     assert (maze.solve(), maze.count(), list(maze.routes())) == (None, 0, [])
-    assert "reaches 4 cells" in maze.explain()
+    assert "reaches 4 cells" in maze.explain() and mazewalk.Maze(TEXT).explain() is None
 
 
 def test_routes_are_lazy_and_counts_exact():
@@ -147,7 +153,11 @@ def test_doubts_are_warnings_at_the_line_that_called():
         ([[]], {}, mazewalk.MazeError, "empty"),
         ([[0, 1], [0]], {}, mazewalk.MazeError, "list 1"),
         ([[0, 0.5]], {}, mazewalk.MazeError, "0.5"),
-        ([[0, "#"]], {}, mazewalk.MazeError, "'#'"),
+        ([[10, "#"]], {}, mazewalk.MazeError, "one digit"),
+        (numpy.zeros((9, 9, 3), numpy.uint8), {}, mazewalk.MazeError, "colours"),
+        (TEXT, {"via": [1, 2]}, mazewalk.MazeError, "unclear"),
+        (TEXT, {"wall": str.isalpha}, TypeError, "only open"),
+        (TEXT, {"keys": {"u": b"\xff"}}, mazewalk.MazeError, "UTF-8"),
         ([[0, None]], {}, mazewalk.MazeError, "None"),
         (numpy.zeros((2, 2, 2, 2), int), {}, mazewalk.MazeError, "4 dimensions"),
         (__file__, {}, mazewalk.MazeError, "pathlib.Path"),
@@ -169,3 +179,18 @@ def test_a_maze_draws_itself(tmp_path):
         assert ElementTree.fromstring(shown._repr_svg_()).tag.endswith("svg")
     maze.save(tmp_path / "maze.png")
     assert (str(maze), mazewalk.solve(tmp_path / "maze.png").moves) == (TEXT + "\n", "ddssaa")
+    assert mazewalk.solve(Image.open(tmp_path / "maze.png")).moves == "ddssaa"
+
+
+def test_cells_of_two_characters_and_rows_of_raw_bytes():
+    numbers = [["12", "11", "13"], ["10", "10", "10"]]
+    assert mazewalk.solve(numbers, wall=11.0, start=12, goal=13).moves == "sddw"
+    assert mazewalk.solve([["S", "⬛\ufe0f", "E"], ["⬜\ufe0f"] * 3]).moves == "sddw"
+    assert mazewalk.solve([b"\2\xff\3", b"\0\0\0"], wall=b"\xff", start=2, goal=3).moves == "sddw"
+
+
+def test_routes_compare_and_can_be_checked():
+    maze = mazewalk.Maze(TEXT)
+    assert {maze.solve()} == set(maze.routes()) and maze.solve() != "ddssaa" and maze.check(maze.solve())
+    with pytest.warns(mazewalk.GuessWarning, match="no braces"):
+        maze.solve().format("flag{md5}")

@@ -58,3 +58,8 @@ def test_an_endless_search_keeps_to_its_limits():
     for limit in ({"timeout": 0.05}, {"max_memory": "1M"}):
         with pytest.raises(mazewalk.LimitError):
             mazewalk.search(0, [1], int.__add__, lambda number: False, **limit)
+
+
+def test_a_callback_that_stops_is_not_the_end_of_the_routes():
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(mazewalk.search(1, "*+", lambda number, key: next(iter(())), is_ten, all=True))

@@ -1,4 +1,4 @@
-//! A source and options from Python's arguments. `_arguments.py` does the part that is about Python's own types.
+//! A source and options from Python's arguments. `_sources.py` and `_options.py` deal with Python's own types.
 
 use std::path::PathBuf;
 
@@ -21,13 +21,12 @@ enum Plain<'py> {
     File(PathBuf),
 }
 
-fn arguments(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
-    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    MODULE.get_or_try_init(py, || py.import("mazewalk._arguments").map(Bound::unbind)).map(|module| module.bind(py))
-}
+static PLAIN_SOURCE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+static OPTION_TEXTS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+static TYPED_KEYS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 pub(crate) fn source(source: &Bound<'_, PyAny>) -> PyResult<Source> {
-    match arguments(source.py())?.call_method1("plain_source", (source,))?.extract()? {
+    match PLAIN_SOURCE.import(source.py(), "mazewalk._sources", "plain_source")?.call1((source,))?.extract()? {
         Plain::Content(bytes) => Ok(Source::bytes(bytes.as_bytes())),
         Plain::File(path) => Ok(Source::file(path)),
         Plain::Numbers(bytes, sizes) => {
@@ -43,7 +42,7 @@ pub(crate) fn options(mut options: Options, keywords: Option<Keywords>, raised: 
         let name = keyword.extract::<&str>()?.trim_end_matches('_').replace('_', "-");
         let Some(info) = Options::all().iter().find(|info| info.name() == name) else {
             return Err(PyTypeError::new_err(format!(
-                "there is no option {keyword:?}; they are those of mazewalk --help"
+                "there is no option {keyword:?}; they are those under the headings of mazewalk --help, from --from on"
             )));
         };
         if name == "open" && value.is_callable() {
@@ -56,7 +55,11 @@ pub(crate) fn options(mut options: Options, keywords: Option<Keywords>, raised: 
             options = options.with(&name, value.is_truthy()?).map_err(exception)?;
             continue;
         }
-        let texts = arguments(value.py())?.call_method1("option_texts", (&name, value, info.repeats()))?;
+        let texts = OPTION_TEXTS.import(value.py(), "mazewalk._options", "option_texts")?.call1((
+            &name,
+            value,
+            info.repeats(),
+        ))?;
         for text in texts.extract::<Vec<String>>()? {
             options = options.with(&name, text).map_err(exception)?;
         }
@@ -87,7 +90,7 @@ pub(crate) fn value(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> 
     }
 }
 
-/// Keys, as text or bytes, or a list of keys.
+/// Keys, as text or bytes, a list of keys, or a route.
 pub(crate) fn text(keys: &Bound<'_, PyAny>) -> PyResult<String> {
-    arguments(keys.py())?.call_method1("typed_keys", (keys,))?.extract()
+    TYPED_KEYS.import(keys.py(), "mazewalk._options", "typed_keys")?.call1((keys,))?.extract()
 }

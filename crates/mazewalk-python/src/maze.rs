@@ -125,11 +125,11 @@ impl Maze {
         moves.py().detach(|| self.maze.check(&keys)).map(Verdict).map_err(exception)
     }
 
-    /// Says why there is no route.
-    fn explain(&self, py: Python<'_>) -> PyResult<String> {
+    /// Says why there is no route; None if there is one.
+    fn explain(&self, py: Python<'_>) -> PyResult<Option<String>> {
         let raised = Raised::default();
         let limits = input::limits(&self.options, None, None, &raised)?;
-        raised.or(py.detach(|| self.maze.explain(&limits)))
+        raised.or(py.detach(|| self.maze.solve(&limits)?.is_none().then(|| self.maze.explain(&limits)).transpose()))
     }
 
     /// Draws the maze into a .svg or .png file.

@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use mazewalk::{Options, Picture, PictureFormat, Pos};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
-use crate::calls::{Raised, exception};
+use crate::calls::{Raised, exception, warn};
 use crate::maze::Maze;
 
 /// A notebook shows a maze of more cells than this as text, since its picture would take megabytes.
@@ -28,6 +28,8 @@ pub(crate) fn svg(maze: &mazewalk::Maze, picture: impl FnOnce() -> Picture) -> P
 }
 
 /// A route through a maze. `str()` writes it as the `format` option says, which by default is its keys.
+///
+/// Two routes are equal if they have the same keys and cells.
 #[pyclass(frozen, module = "mazewalk")]
 pub(crate) struct Route(pub mazewalk::Route);
 
@@ -70,7 +72,8 @@ impl Route {
     }
 
     /// The route in a template such as 'flag{{md5}}'.
-    fn format(&self, template: &str) -> PyResult<String> {
+    fn format(&self, py: Python<'_>, template: &str) -> PyResult<String> {
+        self.0.format_warning(template).into_iter().try_for_each(|warning| warn(py, &warning))?;
         self.0.format(template).map_err(exception)
     }
 
@@ -81,6 +84,14 @@ impl Route {
 
     fn __str__(&self) -> String {
         self.0.to_string()
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.moves() == other.moves() && self.0.cells() == other.0.cells()
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        PyString::new(py, &self.moves()).hash()
     }
 
     fn __repr__(&self) -> String {

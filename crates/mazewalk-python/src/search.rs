@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use mazewalk::{Options, Puzzle};
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyRuntimeError, PyStopIteration};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
@@ -166,6 +167,15 @@ impl Solutions {
         py.check_signals()?;
         let solutions = self.solutions.get_mut().unwrap_or_else(PoisonError::into_inner);
         let found = self.rules.0.raised.or(solutions.as_mut().and_then(Iterator::next).transpose());
+        // As in a generator, a callback's `StopIteration` must not pass for the end of the routes.
+        let found = found.map_err(|error| match error.is_instance_of::<PyStopIteration>(py) {
+            true => {
+                let outer = PyRuntimeError::new_err("a callback raised StopIteration");
+                outer.set_cause(py, Some(error));
+                outer
+            }
+            false => error,
+        });
         found.inspect_err(|_| *solutions = None)?.map(|found| self.rules.0.solution(py, found)).transpose()
     }
 }

@@ -1,6 +1,6 @@
 //! Line drawings: random mazes in every style read back as themselves, and what only looks like one does not.
 
-use mazewalk::{Limits, Maze, Options, Source};
+use mazewalk::{Limits, Maze, Options, PictureFormat, Source};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -27,7 +27,12 @@ struct Blocks {
 
 impl Blocks {
     fn random(dice: &mut ChaCha8Rng) -> Self {
-        let (height, width) = (2 * dice.random_range(2..9) + 1, 2 * dice.random_range(2..9) + 1);
+        let rooms = [(); 2].map(|()| dice.random_range(2..9));
+        Self::with_rooms(rooms, dice)
+    }
+
+    fn with_rooms(rooms: [usize; 2], dice: &mut ChaCha8Rng) -> Self {
+        let [height, width] = rooms.map(|rooms| 2 * rooms + 1);
         let places = || (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (y, x)));
         let mut walls: Vec<Vec<bool>> =
             (0..height).map(|y| (0..width).map(|x| y % 2 == 0 || x % 2 == 0).collect()).collect();
@@ -142,11 +147,25 @@ fn a_maze_reads_back_from_every_style_and_from_show() {
 }
 
 #[test]
+fn the_png_of_a_drawing_reads_back_at_every_size() {
+    let mut dice = ChaCha8Rng::seed_from_u64(4);
+    for side in (2..26).flat_map(|side| [side; 4]) {
+        let maze =
+            load(&Blocks::with_rooms([side; 2], &mut dice).draw([1, 3], ['-', '|'], |_| '+', true), &[]).unwrap();
+        let mut png = Vec::new();
+        maze.picture().write(PictureFormat::Png, &mut png).unwrap();
+        let again = Maze::load(&Source::bytes(png), &Options::new()).unwrap();
+        assert_eq!((again.to_string(), again.reading().warnings()), (maze.to_string(), &[][..]));
+    }
+}
+
+#[test]
 fn these_give_the_route_that_a_reader_would() {
     let cases = [
         // Arrows and words say which gap is the start.
         ("   +--+--+\n<-       |\n   +--+  +\n   |       <-\n   +--+--+\n", "wa"),
         (" exit\n+   +---+\n|       |\n+---+   +\n|       |\n+   +---+\n  ^\n", "dwa"),
+        (" 出口\n+   +---+\n|       |\n+---+   +\n|       |\n+   +---+\n 入口\n", "dwa"),
         ("+ E +---+\n|       |\n+---+   +\n|       |\n+ S +---+\n", "dwa"),
         ("+--+--+\n|🧀   |\n+--+  +\n|🐭   |\n+--+--+\n", "dwa"),
         // A route that is already drawn in is no wall.

@@ -111,3 +111,21 @@ fn the_readme_has_the_flag_of_its_challenge() {
     assert_eq!(route.moves(), "lljjhhjjlllljjllllkkhhkkhhkklllljjlljjjj");
     assert!(include_str!("../../../README.md").contains(&route.format("flag{{md5}}").unwrap()));
 }
+
+#[test]
+fn what_comes_before_the_walk_is_followed_or_warned_of() {
+    let (map, is_wall) = (format!("char map[] = {:?};", ROWS.concat()), "map[y * 9 + x] == '#'");
+    for flags in ["-O0 -s", "-O2 -s"] {
+        let patched = build("patched", &challenge(&map, "map[13] = '.';", is_wall), flags);
+        assert_eq!(solve(&patched, &Options::new()), "llllllkkkk");
+
+        let hidden = format!("{map} __attribute__((constructor)) void first(void) {{ map[13] = '.'; }}");
+        let maze =
+            Maze::load(&Source::bytes(build("hidden", &challenge(&hidden, "", is_wall), flags)), &Options::new());
+        assert!(maze.unwrap().reading().warnings()[0].contains("writes to the map"));
+
+        let unwrap = "if (strncmp(keys, \"flag{\", 5)) return 1; memmove(keys, keys + 5, 190); for (char";
+        let wrapped = challenge(&format!("#include <string.h>\n{map}"), "", is_wall).replace("for (char", unwrap);
+        assert_eq!(solve(&build("wrapped", &wrapped, flags), &Options::new()), ANSWER);
+    }
+}

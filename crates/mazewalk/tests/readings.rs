@@ -25,6 +25,10 @@ fn these_give_the_route_that_a_reader_would() {
         ("0000000\nS 0   0\n0   0 T\n0000000\n", "dsddwddsd"),
         ("........\n.....#..\n........\n", "dddddddss"),
         ("........\n..##....\n........\n", "dddddddss"),
+        ("#########\n# MY GAME #\n#########\n#########\n#S..#..E#\n#.#...#.#\n#########\n", "ddsddwdd"),
+        ("#######\n#终#...#\n#...#起#\n#######\n", "waasaaw"),
+        ("new byte[] { (byte)2, (byte)0, (byte)1, (byte)1, (byte)0, (byte)1, (byte)1, (byte)0, (byte)3 }", "dssd"),
+        ("strcpy(v4, \"S..#\");\nstrcpy(v5, \"##.#\");\nstrcpy(v6, \"T..#\");\n", "ddssaa"),
         ("S..............T", "ddddddddddddddd"),
         (&format!("char map[] = {{{}}};", minus_one.join(",")), "dssddd"),
     ];
@@ -142,4 +146,28 @@ fn an_array_of_numbers_is_a_source() {
     let maze = Maze::load(&source, &Options::new().open_if(|value| value != Value::Number(1))).unwrap();
     assert_eq!(maze.solve(&Limits::default()).unwrap().unwrap().moves(), "dsd");
     assert!(Source::numbers([1, 2, 3], &[2, 2]).is_err() && Source::numbers(0.., &[2, 2]).is_err());
+}
+
+#[test]
+fn stores_to_local_variables_are_laid_side_by_side() {
+    let map = "########S#   ## # # ##   #T########";
+    let words =
+        || map.as_bytes().chunks(8).map(|word| word.iter().rfold(0_u64, |all, &byte| all << 8 | u64::from(byte)));
+    let ghidra: Vec<_> =
+        (0..).zip(words()).map(|(at, word)| format!("  local_{:x} = {word:#x};\n", 0x58 - 8 * at)).collect();
+    let ida: String = (4..).zip(words()).map(|(at, word)| format!("  v{at} = 0x{word:X}LL;\n")).collect();
+    let shuffled: String = ghidra.iter().rev().cloned().collect();
+    for text in [ghidra.concat(), shuffled + "  local_c = 1;\n", format!("  v3 = 0;\n{ida}  v12 = 1;\n")] {
+        assert_eq!(load(&text, &[]).unwrap().to_string().replace('\n', ""), map, "{text}");
+    }
+    let holed = [&ghidra[..2], &ghidra[3..], &["  local_30 = 0x2323232323;\n".into()]].concat().concat();
+    assert!(load(&holed, &[]).unwrap_err().to_string().contains("lines 2 and 3"));
+}
+
+#[test]
+fn the_cases_of_a_file_do_not_take_a_dot_for_the_wall() {
+    let source = Source::bytes("3 3\nS.X\nX.X\nX.D\n3 3\nSXX\n..X\nXXD\n");
+    let mazes = Maze::load_all(&source, &Options::new().with("layout", "height width grid").unwrap()).unwrap();
+    let steps: Vec<_> = mazes.iter().map(|maze| Some(maze.solve(&Limits::default()).ok()??.steps())).collect();
+    assert_eq!(steps, [Some(4), None]);
 }

@@ -5,8 +5,8 @@ use super::legend::{is_floor, is_solid};
 use crate::grid::{Board, Script, Tally};
 use crate::options::{Form, Place};
 
-const STARTS: &str = "SsP🟩🟢🐭🐁🐀🚶🏃🧍🙂😀🤖";
-const GOALS: &str = "TEGFDtegf🟥🔴🧀🏁🚩🎯🏆🚪";
+const STARTS: &str = "SsP起入🟩🟢🐭🐁🐀🚶🏃🧍🙂😀🤖";
+const GOALS: &str = "TEGFDtegf终終出🟥🔴🧀🏁🚩🎯🏆🚪";
 /// Pairs that mean start and goal only together.
 const PAIRS: [[char; 2]; 3] = [['A', 'B'], ['I', 'O'], ['a', 'b']];
 /// Among symbols that stand once, these are the start, and those the goal.

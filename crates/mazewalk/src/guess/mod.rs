@@ -7,6 +7,7 @@ mod candidate;
 mod contest;
 mod cutter;
 mod describe;
+mod doubts;
 mod ends;
 mod frame;
 mod lane;
@@ -76,9 +77,11 @@ pub(crate) fn interpret(cases: &[Vec<Sheet>], options: &Options, limits: &Limits
         cases.iter().enumerate().map(read).collect()
     };
     let found = read_all(options)?;
-    // The mazes of one file share a legend. Where the guesses disagree, the largest maze knows best.
-    let Some(largest) = found.iter().filter(|one| !one.walls.is_empty()).max_by_key(|one| one.board.shape.cells())
-    else {
+    // The mazes of one file share a legend. Where the guesses disagree, the largest maze knows best, unless it
+    // takes a dot or a space for a wall.
+    let trust =
+        |one: &&Interpretation| (!one.walls.iter().any(|&wall| legend::is_floor(wall)), one.board.shape.cells());
+    let Some(largest) = found.iter().filter(|one| !one.walls.is_empty()).max_by_key(trust) else {
         return Ok(found);
     };
     let disagrees = |one: &Interpretation| {

@@ -99,7 +99,9 @@ impl Maze {
     fn new(Interpretation { board, mut reading, options, .. }: Interpretation) -> Result<Self> {
         let game = Game::new(board, &options.rules)?;
         let style = Style::new(&options.output, &game)?;
-        reading.warnings.extend(idle_key(&options.rules, game.moves()).into_iter().chain(style.lost_braces()));
+        reading
+            .warnings
+            .extend(idle_key(&options.rules, game.moves()).into_iter().chain(Style::lost_braces(&style.line)));
         let drawn = game.board().exits.is_some() && !options.cut.has_sides();
         Ok(Self(Arc::new(Parts { game, reading, map: None, style: style.into(), atlas: Arc::default(), drawn })))
     }
@@ -198,7 +200,7 @@ impl Maze {
         check::check(self, keys)
     }
 
-    /// Says why there is no route: how near the start gets to the goal, or which rule cannot be met.
+    /// For a maze that has no route, says why: how near the start gets to the goal, or which rule cannot be met.
     ///
     /// # Errors
     /// If the limits are reached.

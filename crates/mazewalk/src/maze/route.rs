@@ -85,6 +85,11 @@ impl Route {
         Ok(text(out))
     }
 
+    /// What to tell someone whose template has lost its braces, as `flag{md5}` has.
+    pub fn format_warning(&self, template: &str) -> Option<String> {
+        Style::lost_braces(&Style::template(template, self.maze.game()).ok()?)
+    }
+
     /// One line of JSON with `moves`, `steps`, `cost`, `cells`, `text` (as the `format` option says), `unique` and
     /// `reading`.
     pub fn to_json(&self) -> String {

@@ -53,10 +53,10 @@ fn draw(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     Ok(())
 }
 
-/// What stands in a room. An `S` or a `G` that is no end is left out.
+/// What stands in a room. A dot is left out, and so is an `S` or a `G` that is no end.
 fn mark(board: &Board, pos: Pos) -> char {
     let cell = board.shape.cell(pos);
-    let own = Script::character(board.value(pos)).filter(|c| board.script.characters && !"SG".contains(*c));
+    let own = Script::character(board.value(pos)).filter(|c| board.script.characters && !"SG.".contains(*c));
     match () {
         () if board.starts.contains(&cell) => 'S',
         () if board.is_goal(cell) => 'G',

@@ -9,6 +9,18 @@ pub(super) struct Findings {
     pub built: Vec<Built>,
     /// The likeliest first.
     pub walks: Vec<Walk>,
+    /// The changes to the program's data that are made before the walk.
+    pub patches: Vec<Store>,
+    /// The constants that any instruction stores at a fixed address, whether or not it is run.
+    pub stores: Vec<Store>,
+}
+
+/// A byte that the instruction `at` an address writes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Store {
+    pub address: u64,
+    pub byte: u8,
+    pub at: u64,
 }
 
 /// Bytes that the code writes side by side, on the stack, the heap or in its own data.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::findings::Store;
+
 /// A section or segment.
 #[derive(Clone, Debug)]
 pub(super) struct Region<'a> {
@@ -57,6 +59,22 @@ impl Image<'_> {
     pub fn unpacked(mut self) -> Self {
         self.regions.iter_mut().for_each(|region| region.file_offset = None);
         self
+    }
+
+    /// The same image with these bytes stored.
+    pub fn patched(&self, patches: &[Store]) -> Image<'_> {
+        let region = |region| {
+            let region: &Region = region;
+            let mut bytes = Cow::Borrowed(&region.bytes[..]);
+            for patch in patches {
+                if let Some(at) = patch.address.checked_sub(region.address).filter(|&at| at < bytes.len() as u64) {
+                    bytes.to_mut()[at as usize] = patch.byte;
+                }
+            }
+            Region { bytes, name: region.name.clone(), ..*region }
+        };
+        let (labels, pointers) = (self.labels.clone(), self.pointers.clone());
+        Image { regions: self.regions.iter().map(region).collect(), labels, pointers, ..*self }
     }
 
     pub fn region(&self, address: u64) -> Option<&Region<'_>> {

@@ -97,6 +97,8 @@ fn search(image: &Image, options: &Options, meter: &mut Meter) -> Result<Vec<Lea
                 .map(|found| (Spot::Built { index, offset: 0 }, found)),
         );
     }
+    let patched = (!findings.patches.is_empty()).then(|| image.patched(&findings.patches));
+    let image = patched.as_ref().unwrap_or(image);
     let leads = Leads { image, findings: &findings, options };
     let walked: Vec<(Spot, Lead)> =
         findings.walks.iter().filter_map(|walk| Some((walk.map.or(walk.start_spot)?, leads.walked(walk)?))).collect();

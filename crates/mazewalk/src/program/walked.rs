@@ -1,6 +1,6 @@
 //! The sheets for a map that code is seen to walk, with the shape and ends that the code shows.
 
-use super::findings::{BitOrder, Spot, Walk};
+use super::findings::{BitOrder, Spot, Store, Walk};
 use super::lead::{Lead, Leads};
 use super::stretch::Lane;
 use super::tables;
@@ -124,6 +124,7 @@ impl Leads<'_> {
                 Lane { bytes: &lane.bytes[..(cells * step).min(len)], ..lane },
                 &code,
             );
+            let sheet = Sheet { warnings: self.writes(first, cells * step).into_iter().collect(), ..sheet };
             let locate = |address: u64| {
                 let offset = address.checked_sub(first.offset())? as usize;
                 let (layer, inside) = walk.layer_stride.map_or((0, offset), |layer| (offset / layer, offset % layer));
@@ -155,6 +156,27 @@ impl Leads<'_> {
             }
         }
         Some(self.lead(spot, sheets, &evidence, Support::Walked))
+    }
+
+    /// A warning if the code writes to the `len` bytes of a map in the program's data.
+    fn writes(&self, first: Spot, len: usize) -> Option<String> {
+        let Spot::Address(address) = first else { return None };
+        let is_inside = |store: &&Store| (address..address + len as u64).contains(&store.address);
+        let mut unmade = self.findings.stores.iter().filter(is_inside);
+        match (
+            unmade.find(|store| self.image.byte(store.address) != Some(store.byte)),
+            self.findings.patches.iter().find(is_inside),
+        ) {
+            (Some(store), _) => Some(format!(
+                "the code at {:#x} writes to the map, and that was not applied; if it runs before the walk, dump the memory then and pass that",
+                store.at
+            )),
+            (None, Some(patch)) => Some(format!(
+                "the code at {:#x} changes the map before the walk, and 'show' prints the result",
+                patch.at
+            )),
+            (None, None) => None,
+        }
     }
 
     /// Where a map may begin, when the code holds only a pointer to its start cell.

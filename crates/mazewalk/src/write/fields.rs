@@ -127,9 +127,9 @@ impl Style {
         Ok(template)
     }
 
-    /// A warning if the line looks like a flag that has lost its braces, as `flag{md5}` does.
-    pub fn lost_braces(&self) -> Option<String> {
-        self.line.0.windows(2).find_map(|pair| match pair {
+    /// A warning if a template looks like a flag that has lost its braces, as `flag{md5}` does.
+    pub fn lost_braces(template: &Template<Field>) -> Option<String> {
+        template.0.windows(2).find_map(|pair| match pair {
             [Piece::Text(text), Piece::Field(field @ (Field::Moves | Field::Base64 | Field::Hex(..)))] => {
                 let word = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().filter(|word| word.len() > 1)?;
                 let (name, _) = FIELDS.iter().find(|(_, named)| named == field)?;

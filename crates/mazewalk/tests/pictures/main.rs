@@ -232,3 +232,24 @@ fn text_that_begins_like_a_picture_is_text() {
         assert!(load(rows.as_bytes(), &[("from", "picture")]).unwrap_err().to_string().contains("not a PNG"));
     }
 }
+
+#[test]
+fn a_page_around_a_dark_maze_is_margin() {
+    let map = maze(&mut rng(5), [6, 5], true);
+    for (wall, thickness) in
+        [([192, 192, 192, 255], [10, 10]), ([0, 0, 255, 255], [10, 10]), ([255, 255, 0, 255], [2, 14])]
+    {
+        let mut style = Style::plain(thickness[0], thickness[1]);
+        style.colours[..2].copy_from_slice(&[wall, BLACK]);
+        let mut page = RgbaImage::from_pixel(170, 150, Rgba(WHITE));
+        image::imageops::replace(&mut page, &style.draw(&map), 10, 20);
+        assert!(is_same(&load(&style.save(page), &[]).unwrap(), &map, thickness[0] == 2), "{wall:?}");
+    }
+}
+
+#[test]
+fn other_kinds_of_picture_are_named() {
+    for (bytes, name) in [(&b"RIFF\0\0\0\0WEBPVP8 "[..], "WebP"), (b"<?xml version='1.0'?>\n<svg></svg>", "SVG")] {
+        assert!(load(bytes, &[]).unwrap_err().to_string().contains(name));
+    }
+}

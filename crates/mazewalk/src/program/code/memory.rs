@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::sum::{Sum, Terms};
+use crate::program::findings::Store;
 use crate::program::image::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,6 +103,19 @@ impl<'a> Memory<'a> {
             };
             self.put(address.offset(at as i64), content, writer);
         }
+    }
+
+    /// The constants that have changed the program's own data.
+    pub fn patches(&self) -> Vec<Store> {
+        let patch = |(&(base, address), slot): (&Key, &Slot)| match slot.content {
+            Content::Byte(byte) if base == 0 && self.image.bytes_at(address as u64)?.first()? != &byte => {
+                Some(Store { address: address as u64, byte, at: slot.writer })
+            }
+            _ => None,
+        };
+        let mut patches: Vec<Store> = self.slots.iter().filter_map(patch).collect();
+        patches.sort_unstable_by_key(|patch| patch.address);
+        patches
     }
 
     /// The runs of at least `least` stored constants. In the program's own data a run goes on over short gaps.

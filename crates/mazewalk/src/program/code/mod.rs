@@ -61,7 +61,7 @@ pub(super) fn analyse(image: &Image, maps: &[Range<u64>], meter: &mut Meter) -> 
     findings
         .walks
         .sort_by_key(|walk| (walk.map.or(walk.start_spot).is_none(), walk.cell_size.is_none(), walk.start.is_none()));
-    Ok(Findings { references: sweep.references, ..findings })
+    Ok(Findings { references: sweep.references, stores: sweep.stores, ..findings })
 }
 
 #[derive(Default)]
@@ -162,6 +162,9 @@ impl Study {
             }
         };
         let walk: Option<Walk> = keys::infer(site, &presses, &machine.unknowns, spot);
+        if walk.as_ref().is_some_and(|walk| matches!(walk.map.or(walk.start_spot), Some(Spot::Address(_)))) {
+            self.findings.patches = machine.memory.patches();
+        }
         self.walked_here |= walk.is_some();
         self.findings.walks.extend(walk);
     }
@@ -184,7 +187,9 @@ fn input_address(machine: &mut Machine, i: &Instruction) -> Option<Sum> {
 /// counting from one, or by looking it up. Tests for the end of the input come before the walker is put on the start.
 fn examined(machine: &mut Machine, i: &Instruction) -> Option<Unknown> {
     let is_key = |value: &Sum| {
-        value.signed(1).known().is_some_and(|value| matches!(value.abs(), 1..=9 | 32..=126) && value != -1)
+        // A wider constant is several characters at once, such as the start of a flag.
+        let is_byte = value.signed(4).known().is_some_and(|value| value.abs() < 256);
+        is_byte && value.signed(1).known().is_some_and(|value| matches!(value.abs(), 1..=9 | 32..=126) && value != -1)
     };
     match i.mnemonic() {
         Mnemonic::Cmp | Mnemonic::Sub | Mnemonic::Add | Mnemonic::Or | Mnemonic::And => {

@@ -7,6 +7,7 @@ use iced_x86::{Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic as M,
 
 use crate::error::Result;
 use crate::limits::{Meter, Progress};
+use crate::program::findings::Store;
 use crate::program::image::Image;
 
 /// Sets of keys for up, down, left and right that programs often use.
@@ -32,6 +33,7 @@ pub(super) struct Sweep {
     pub functions: Vec<u64>,
     /// Each direct call's address and target, in rising order.
     pub calls: Vec<(u64, u64)>,
+    pub stores: Vec<Store>,
     signs: Vec<(u64, Sign)>,
 }
 
@@ -74,6 +76,13 @@ impl Sweep {
         }
         let immediate = i.op_count().checked_sub(1).and_then(|last| i.try_immediate(last).ok());
         let absolute = i.is_ip_rel_memory_operand() || i.memory_displ_size() >= 4;
+        let is_fixed = i.is_ip_rel_memory_operand() || i.memory_base() == Register::None;
+        if let (M::Mov, OpKind::Memory, Some(value)) = (i.mnemonic(), i.op0_kind(), immediate)
+            && is_fixed
+            && i.memory_index() == Register::None
+        {
+            self.stores.push(Store { address: i.memory_displacement64(), byte: value as u8, at: ip });
+        }
         let takes_address = matches!(i.mnemonic(), M::Lea | M::Mov | M::Push);
         for address in
             immediate.into_iter().chain(absolute.then(|| i.memory_displacement64())).filter(|&address| address >= 0x400)

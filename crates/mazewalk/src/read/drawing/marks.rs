@@ -14,6 +14,8 @@ const WORDS: [(char, &[&str]); 2] = [
     (START, &["start", "in", "entry", "enter", "entrance", "begin", "you"]),
     (GOAL, &["goal", "out", "exit", "end", "finish"]),
 ];
+/// The characters that begin those words in Chinese and Japanese.
+const SIGNS: [(char, &str); 2] = [(START, "入起"), (GOAL, "出终終")];
 /// How many columns from the outer wall a mark may stand.
 const REACH: usize = 12;
 
@@ -21,7 +23,8 @@ fn end_named(text: &str) -> Option<char> {
     let says = |words: &[&str]| {
         text.split(|c: char| !c.is_alphabetic()).any(|word| words.iter().any(|known| known.eq_ignore_ascii_case(word)))
     };
-    WORDS.into_iter().find(|(_, words)| says(words)).map(|(mark, _)| mark)
+    let written = || SIGNS.into_iter().find(|(_, signs)| text.contains(|c| signs.contains(c))).map(|(mark, _)| mark);
+    WORDS.into_iter().find(|(_, words)| says(words)).map(|(mark, _)| mark).or_else(written)
 }
 
 /// The lines of a room. In an underscore drawing the last of them holds its floor too.

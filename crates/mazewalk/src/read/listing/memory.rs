@@ -129,6 +129,12 @@ impl Memory {
             return Ok(vec![self.sheet(range.clone())]);
         }
         parts.retain(|(name, range)| *name == "#0" || (9..self.len()).contains(&range.len()));
+        // Many labels that are equally far apart name rows, not mazes.
+        let row = parts.first().map_or(0, |(_, range)| range.len());
+        let is_row = |(name, range): &(&str, Range<usize>)| *name != "#0" && range.len() == row && row < 64;
+        if parts.iter().filter(|part| is_row(part)).count() > 4 {
+            parts.retain(|part| !is_row(part));
+        }
         parts.sort_by_key(|(_, range)| std::cmp::Reverse(range.len()));
         let named = |(name, range): &(&str, Range<usize>)| match parts.len() {
             1 => self.sheet(range.clone()),

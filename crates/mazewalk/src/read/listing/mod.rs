@@ -4,6 +4,7 @@ mod columns;
 mod gdb;
 mod ghidra;
 mod ida;
+mod locals;
 mod memory;
 mod strings;
 #[cfg(test)]
@@ -15,10 +16,10 @@ use crate::options::Options;
 
 type Reader = fn(&str, &Options) -> Result<Vec<Sheet>>;
 
-const READERS: [Reader; 5] = [strings::read, ida::read, ghidra::read, gdb::read, columns::read];
+const READERS: [Reader; 6] = [strings::read, ida::read, ghidra::read, gdb::read, columns::read, locals::read];
 
 pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
-    // Each of these forms has blanks in its first lines, which spares a large plain map five passes.
+    // Each of these forms has blanks in its first lines, which spares a large plain map these passes.
     if !text.bytes().take(1 << 14).any(|byte| byte == b' ' || byte == b'\t') {
         return Ok(Vec::new());
     }

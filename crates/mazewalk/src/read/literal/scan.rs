@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::array::{Array, Value};
-use super::declaration::Declaration;
+use super::declaration::{Declaration, is_type};
 use super::lexer::{Kind, Token};
 use super::parser::{Cause, Flaw, MAX_DEPTH, Parsed, Parser};
 use super::runs::{Runs, Store};
@@ -126,10 +126,14 @@ impl<'a> Scanner<'a> {
         self.header.iter().filter(|token| token.text == text).count()
     }
 
-    /// Whether a literal comes after any opening brackets, and is not the key of an object.
+    /// Whether a literal comes after any opening brackets and a cast, and is not the key of an object.
     fn literal_ahead(&self, skip: usize) -> bool {
         let tokens = self.parser.cursor.ahead().skip(skip).take(MAX_DEPTH + 2);
-        let mut tokens = tokens.skip_while(|token| token.kind == Kind::Open);
+        let mut tokens = tokens.skip_while(|token| token.kind == Kind::Open).peekable();
+        if tokens.next_if(|token| is_type(token.text)).is_some() && tokens.next_if(|token| token.text == ")").is_none()
+        {
+            return false;
+        }
         let Some(first) = tokens.next() else { return self.parser.cursor.ahead().nth(MAX_DEPTH).is_some() };
         let literal = matches!(first.kind, Kind::Number | Kind::Quoted)
             || matches!(first.text, "-" | "true" | "false" | "True" | "False");

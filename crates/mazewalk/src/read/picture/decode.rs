@@ -1,6 +1,7 @@
 //! From a file's bytes to its pixels. The size is checked from the header, before any pixel is unpacked.
 
 use std::io::Cursor;
+use std::ops::Range;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
@@ -22,12 +23,32 @@ pub(super) struct Pixels {
 impl Pixels {
     /// Every `step`th pixel as red, green, blue and opacity.
     pub fn each(&self, step: usize) -> impl Iterator<Item = [u8; 4]> + '_ {
-        self.bytes.chunks_exact(self.channels).step_by(step).map(|pixel| match *pixel {
-            [r, g, b] => [r, g, b, 255],
-            [r, g, b, a] => [r, g, b, a],
-            [grey, a] => [grey, grey, grey, a],
-            _ => [pixel[0], pixel[0], pixel[0], 255],
-        })
+        self.bytes.chunks_exact(self.channels).step_by(step).map(widened)
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> [u8; 4] {
+        widened(&self.bytes[(y * self.size[0] + x) * self.channels..][..self.channels])
+    }
+
+    /// Keeps only these columns and rows.
+    pub fn crop(&mut self, [xs, ys]: [Range<usize>; 2]) {
+        let len = xs.len() * self.channels;
+        for (row, y) in ys.clone().enumerate() {
+            let from = (y * self.size[0] + xs.start) * self.channels;
+            self.bytes.copy_within(from..from + len, row * len);
+        }
+        self.bytes.truncate(ys.len() * len);
+        self.size = [xs.len(), ys.len()];
+    }
+}
+
+#[inline]
+fn widened(pixel: &[u8]) -> [u8; 4] {
+    match *pixel {
+        [r, g, b] => [r, g, b, 255],
+        [r, g, b, a] => [r, g, b, a],
+        [grey, a] => [grey, grey, grey, a],
+        _ => [pixel[0], pixel[0], pixel[0], 255],
     }
 }
 
@@ -40,6 +61,17 @@ pub(super) fn recognise(bytes: &[u8]) -> Option<ImageFormat> {
         ImageFormat::Bmp => matches!(bytes.get(14..18), Some([12 | 16 | 40 | 52 | 56 | 64 | 108 | 124, 0, 0, 0])),
         _ => false,
     })
+}
+
+/// The name of a kind of picture that is not read, if the bytes begin like one.
+pub(super) fn unsupported(bytes: &[u8]) -> Option<&'static str> {
+    let head = &bytes[..bytes.len().min(512)];
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::WebP) => Some("WebP"),
+        Ok(ImageFormat::Tiff) => Some("TIFF"),
+        Ok(ImageFormat::Avif) => Some("AVIF"),
+        _ => (head.starts_with(b"<") && memchr::memmem::find(head, b"<svg").is_some()).then_some("SVG"),
+    }
 }
 
 pub(super) fn decode(bytes: &[u8], format: ImageFormat, limits: &Limits) -> Result<Pixels> {

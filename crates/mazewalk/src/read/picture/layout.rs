@@ -48,6 +48,13 @@ impl<'a> Layout<'a> {
                 other[0], other[1]
             ));
         }
+        let is_fat = self.edges.iter().all(|edges| edges.wall.mean > 1.3 * edges.floor.mean);
+        if let Some(tiles) = tiles.as_mut().filter(|tiles| is_fat && tiles.exits.is_some()) {
+            tiles.warnings.push(
+                "the walls are thicker than the corridors, which can hide a row or a column; check the map with 'show'"
+                    .into(),
+            );
+        }
         Ok(tiles)
     }
 
@@ -120,7 +127,10 @@ impl<'a> Layout<'a> {
             let counts = self.lengths().map(|len| (len as usize).saturating_sub(wall));
             if wall < mark && counts.iter().all(|&len| len > 0 && len % (mark + wall) == 0) {
                 let axes = [0, 1].map(|axis| Axis::even(&self.edges[axis], counts[axis] / (mark + wall), wall as f64));
-                return self.confirm(axes);
+                // A mark may reach into an open doorway, and then its side fits only by chance.
+                if let Some(tiles) = self.confirm(axes)?.filter(|tiles| tiles.unclear == 0.0) {
+                    return Ok(Some(tiles));
+                }
             }
         }
         let axes = self.lattice(Fitter::rooms)?;
@@ -171,7 +181,7 @@ impl<'a> Layout<'a> {
         let mut axes = [across.coarsest(self.meter)?, down.coarsest(self.meter)?];
         for (axis, fitter) in [across, down].iter().enumerate() {
             let Some(pitch) = axes[1 - axis].as_ref().map(|other| other.pitch) else { continue };
-            let is_weak = |own: &Axis| own.pitch > 1.2 * pitch && own.used < ENOUGH_LINES || own.strays > STRAYS[0];
+            let is_weak = |own: &Axis| own.pitch > 1.08 * pitch && own.used < ENOUGH_LINES || own.strays > STRAYS[0];
             if axes[axis].as_ref().is_none_or(is_weak) {
                 axes[axis] = fitter.with_pitch(pitch).or(axes[axis].take());
             }

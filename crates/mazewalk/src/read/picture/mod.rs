@@ -1,13 +1,14 @@
 //! Pictures: PNG, GIF, BMP and JPEG.
 //!
-//! [`decode`] gives pixels and [`shades`] sorts their colours. [`outline`] finds which is the wall and crops the
-//! margin. [`edges`] and [`lattice`] find the grid's lines, [`tiles`] reads its cells, [`layout`] chooses among grids,
+//! [`decode`] gives pixels, [`margin`] finds their content and [`shades`] sorts their colours. [`outline`] finds which
+//! is the wall and its frame. [`edges`] and [`lattice`] find the grid's lines, [`tiles`] reads its cells, [`layout`] chooses among grids,
 //! and [`marks`] adds the ends.
 
 mod decode;
 mod edges;
 mod lattice;
 mod layout;
+mod margin;
 mod marks;
 mod outline;
 mod shades;
@@ -39,6 +40,9 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<O
         (Some(Form::Picture), None) if !bytes.is_empty() => {
             refuse!("the input is not a PNG, GIF, BMP or JPEG picture; convert it to PNG, or leave out --from")
         }
+        (None, None) if let Some(name) = decode::unsupported(bytes) => {
+            refuse!("{name} pictures are not read; convert it to PNG")
+        }
         _ => return Ok(None),
     };
     let cutting =
@@ -47,7 +51,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options, limits: &Limits) -> Result<O
         refuse!("--{option} has no meaning for a picture; leave it out, or add --from raw to read the file's bytes");
     }
     let meter = &mut Meter::new(limits);
-    let mut shades = Shades::of(&decode::decode(bytes, format, limits)?, meter)?;
+    let mut shades = Shades::of(decode::decode(bytes, format, limits)?, meter)?;
     let patches = marks::find(&mut shades, meter)?;
     let names = |symbols: &[Symbol], value: u8| symbols.contains(&Symbol::Raw(value.into()..=value.into()));
     let is_swapped = names(&options.legend.walls, FLOOR) || names(&options.legend.open, WALL);

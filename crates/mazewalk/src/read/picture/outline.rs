@@ -64,6 +64,8 @@ fn choose(shades: &Shades, dark: &Frame, light: &Frame, meter: &mut Meter) -> Re
         // Lines this thin are walls, however ragged their ends leave the frame.
         () if inner_run * 2.5 < outer_run && inner.fill < 0.35 && outer.gaps == 0 => (true, false),
         () if inner_run * 1.4 < outer_run && inner.fill < 0.5 && outer.gaps == 0 => (true, !is_frame),
+        // A dark block with two ways in, on a page, has thick walls.
+        () if is_margin && light_is_outer && inner.gaps == 2 => (true, false),
         () if outer_run * 1.4 < inner_run && outer.fill < 0.5 => (false, false),
         () if (1..=2).contains(&outer.gaps) || outer.window != shades.whole() && !is_margin => (false, false),
         () if is_margin => (is_frame || light_is_outer, !is_frame && light_is_outer),

@@ -33,7 +33,8 @@ pub(super) struct Shades {
 
 impl Shades {
     /// Takes the darker of the two main colours for the wall.
-    pub fn of(pixels: &Pixels, meter: &mut Meter) -> Result<Self> {
+    pub fn of(mut pixels: Pixels, meter: &mut Meter) -> Result<Self> {
+        let [xs, ys] = super::margin::content(&mut pixels);
         let [width, height] = pixels.size;
         let step = (width * height / SAMPLE + 1..).find(|&step| num_integer::gcd(step, 6 * width) == 1).unwrap_or(1);
         let ground = ground(pixels.each(step));
@@ -41,7 +42,9 @@ impl Shades {
         let own = sample.iter().filter(|colour| [WALL.0, START.0, GOAL.0].contains(colour)).count();
         let is_own = own * 3 > sample.iter().filter(|&&colour| lightness(colour) < 150.0).count()
             && (sample.contains(&FLOOR.0) || own * 3 > sample.len());
-        let tones = if is_own { [FLOOR.0, WALL.0] } else { main_colours(&sample, |at| at * step, pixels.size)? };
+        let third = |at: usize, range: &Range<usize>| (at.saturating_sub(range.start) * 3 / range.len()).min(2);
+        let ninth = |at: usize| third(at * step / width, &ys) * 3 + third(at * step % width, &xs);
+        let tones = if is_own { [FLOOR.0, WALL.0] } else { main_colours(&sample, ninth)? };
         // Colours that agree in six bits of each channel share an entry.
         let mut known = vec![u8::MAX; 1 << 18];
         let mut shade_of = |pixel: [u8; 4]| {
@@ -155,24 +158,24 @@ fn shade(colour: Rgb, tones: [Rgb; 2], is_own: bool) -> u8 {
     }
 }
 
-/// The commonest colour and the one that stands out most against it, the lighter first. `place` gives a sample's pixel.
-fn main_colours(sample: &[Rgb], place: impl Fn(usize) -> usize, [width, height]: [usize; 2]) -> Result<[Rgb; 2]> {
+/// The commonest colour and the one that stands out most against it, the lighter first. `ninth` says in which
+/// ninth of the picture's content a sample lies.
+fn main_colours(sample: &[Rgb], ninth: impl Fn(usize) -> usize) -> Result<[Rgb; 2]> {
     let mut groups: HashMap<Rgb, Vec<usize>> = HashMap::new();
     for (at, colour) in sample.iter().enumerate() {
         groups.entry(colour.map(|part| part >> 4)).or_default().push(at);
     }
     let mut groups: Vec<(Rgb, Vec<usize>)> = groups.into_values().map(|all| (median(sample, &all), all)).collect();
     // Green and red are main colours only where they run through the picture.
-    let is_spread = |all: &[usize]| {
-        let ninth = |&at: &usize| 1_u16 << (place(at) / width * 3 / height * 3 + place(at) % width * 3 / width);
-        all.iter().map(ninth).fold(0, |seen, bit| seen | bit).count_ones() >= 6
-    };
+    let is_spread = |all: &[usize]| all.iter().fold(0_u16, |seen, &at| seen | 1 << ninth(at)).count_ones() >= 6;
     groups.retain(|(colour, all)| mark(*colour).is_none() || is_spread(all));
     groups.sort_unstable();
     let first = groups.iter().max_by_key(|(_, all)| all.len()).map_or(FLOOR.0, |group| group.0);
     let contrast = |colour: Rgb| square_distance(colour.map(f32::from), first.map(f32::from)) as usize;
     let others = groups.iter().filter(|(colour, _)| contrast(*colour) > 30 * 30);
-    let Some(&(second, _)) = others.max_by_key(|(colour, all)| all.len() * contrast(*colour)) else {
+    // A red line beside other lines is a route that is drawn in.
+    let weight = |colour: Rgb| contrast(colour) / if mark(colour).is_some() { 4 } else { 1 };
+    let Some(&(second, _)) = others.max_by_key(|(colour, all)| all.len() * weight(*colour)) else {
         refuse!("the picture is nearly all of one colour, so it shows no walls; give a picture of a grid maze");
     };
     Ok(if lightness(first) >= lightness(second) { [first, second] } else { [second, first] })

@@ -50,6 +50,25 @@ impl Pattern {
     }
 }
 
+/// How many lines at the top are a title in a box of the map's own walls. Its last rule may be the map's first row.
+fn boxed_title(lines: &[Line]) -> usize {
+    let is_rule = |line: &Line| {
+        let mut marks = line.text.trim().chars();
+        marks.next().is_some_and(|first| marks.all(|c| c == first))
+    };
+    let is_blank_inside = |line: &Line| line.text.chars().filter(|c| !c.is_whitespace()).count() <= 2;
+    let Some(end) = lines.iter().skip(1).take(6).position(is_rule).map(|at| at + 1) else { return 0 };
+    let title = || lines[1..end].iter().filter(|line| !is_blank_inside(line));
+    if !is_rule(&lines[0]) || title().next().is_none() || !title().all(|line| is_prose(&line.text)) {
+        return 0;
+    }
+    match lines.iter().enumerate().skip(end + 1).find(|(_, line)| !line.is_blank()) {
+        Some((next, line)) if is_rule(line) || next > end + 1 => next,
+        Some(_) => end,
+        None => 0,
+    }
+}
+
 /// The map's lines, and the others that are not blank. A caption inside the map leaves an empty line.
 pub(super) fn split(mut lines: Vec<Line>) -> (Vec<Line>, Vec<Line>) {
     const SAMPLE: usize = 32;
@@ -82,6 +101,8 @@ pub(super) fn split(mut lines: Vec<Line>) -> (Vec<Line>, Vec<Line>) {
     let is_margin = |line: &Line| line.is_blank() && !(pattern.symbols.contains(&' ') && line.text.len() >= width);
     from += lines[from..first].iter().take_while(|line| is_margin(line)).count();
     to -= lines[from..to].iter().rev().take_while(|line| is_margin(line)).count();
+
+    from += boxed_title(&lines[from..to]);
 
     let mut dropped = lines.split_off(to);
     dropped.extend(lines.drain(..from));

@@ -1,0 +1,104 @@
+//! A map that a decompiler shows as stores to local variables, one after another.
+//!
+//! Ghidra names each by its place on the stack (`local_98 = 0x2323..;`), and IDA numbers them in the order of their
+//! places (`v4 = 0x2323..LL;`). Numbers are little-endian words. Strings of one length are rows.
+
+use crate::error::{Result, refuse};
+use crate::options::{Form, Options, integer};
+use crate::read::{Sheet, refuse_symbol};
+
+/// Fewer stores are as likely to be ordinary variables.
+const FEWEST: usize = 3;
+
+struct Store<'a> {
+    line: usize,
+    /// Ghidra's offset in bytes, which is negative, or IDA's number.
+    place: i64,
+    /// The constant as it is written.
+    value: &'a str,
+}
+
+fn store((line, text): (usize, &str)) -> Option<Store<'_>> {
+    let (statement, _) = text.trim().rsplit_once(';')?;
+    let (name, value) = match statement.strip_prefix("strcpy(") {
+        Some(call) => {
+            call.strip_suffix(')')?.trim_start_matches("(char *)").trim_start_matches('&').split_once(", ")?
+        }
+        None => statement.split_once(" = ")?,
+    };
+    let place = match name.split_once('_') {
+        Some((kind, digits)) if kind == "local" || kind.ends_with("Stack") => {
+            -i64::from(u32::from_str_radix(digits, 16).ok()?)
+        }
+        _ => name.strip_prefix('v')?.parse::<u32>().ok()?.into(),
+    };
+    let store = Store { line, place, value };
+    (store.text().is_some() || store.number().is_some()).then_some(store)
+}
+
+impl Store<'_> {
+    fn text(&self) -> Option<&str> {
+        self.value.strip_prefix('"')?.strip_suffix('"').filter(|text| !text.contains(['"', '\\']))
+    }
+
+    fn number(&self) -> Option<u64> {
+        integer(self.value.trim_end_matches("i64").trim_end_matches(['L', 'u', 'U'])).map(|number| number as u64)
+    }
+
+    /// The bytes that its number needs.
+    fn size(&self) -> usize {
+        self.number().map_or(0, |number| (8 - number.leading_zeros() as usize / 8).max(1))
+    }
+}
+
+pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
+    let mut stores: Vec<Store> = (1..).zip(text.lines()).filter_map(store).collect();
+    // The map must be most of the paste, since in a whole function it may as well be some array.
+    if stores.len() < FEWEST
+        || stores.len() * 2 < text.lines().filter(|line| line.contains(';') || line.contains(',')).count()
+    {
+        return Ok(Vec::new());
+    }
+    stores.sort_by_key(|store| store.place);
+    let rows: Vec<&str> = stores.iter().filter_map(Store::text).collect();
+    let sheet = if rows.len() >= FEWEST && rows.iter().all(|row| row.len() == rows[0].len() && row.len() >= FEWEST) {
+        Sheet { rows: vec![rows[0].len(); rows.len()], ..Sheet::bytes(Form::Listing, rows.concat().into()) }
+    } else {
+        // Counters and positions stand before and after the wide words.
+        let wide = |store: &Store| store.size() > 4;
+        if stores.iter().filter(|store| wide(store)).count() < FEWEST {
+            return Ok(Vec::new());
+        }
+        Sheet::bytes(Form::Listing, bytes(&stores[stores.iter().position(wide).unwrap_or(0)..])?)
+    };
+    refuse_symbol(options)?;
+    Ok(vec![sheet])
+}
+
+/// The bytes that these stores leave, up to the first that does not follow on after the last wide word.
+fn bytes(stores: &[Store]) -> Result<Vec<u8>> {
+    let (mut bytes, last_wide) = (Vec::new(), stores.iter().rposition(|store| store.size() > 4).unwrap_or(0));
+    for (at, store) in stores.iter().enumerate() {
+        let step = stores.get(at + 1).map(|next| next.place - store.place);
+        let follows = step.is_some_and(|step| if store.place < 0 { (1..=8).contains(&step) } else { step == 1 });
+        if at < last_wide && !follows {
+            let lines = format!("lines {} and {}", store.line, stores[at + 1].line);
+            refuse!(
+                "the variables of {lines} are not next to each other; copy each store of the map once, and no other"
+            );
+        }
+        let size = match step {
+            Some(step) if follows && store.place < 0 => step as usize,
+            _ if at < last_wide => 8,
+            _ => store.size(),
+        };
+        match store.text() {
+            Some(text) => bytes.extend(text.bytes()),
+            None => bytes.extend(&store.number().unwrap_or(0).to_le_bytes()[..size]),
+        }
+        if !follows {
+            break;
+        }
+    }
+    Ok(bytes)
+}
