@@ -29,6 +29,7 @@ fn these_give_the_route_that_a_reader_would() {
         ("#######\n#终#...#\n#...#起#\n#######\n", "waasaaw"),
         ("new byte[] { (byte)2, (byte)0, (byte)1, (byte)1, (byte)0, (byte)1, (byte)1, (byte)0, (byte)3 }", "dssd"),
         ("strcpy(v4, \"S..#\");\nstrcpy(v5, \"##.#\");\nstrcpy(v6, \"T..#\");\n", "ddssaa"),
+        ("2E+00,0E+00,1E+00\n1E+00,0E+00,1E+00\n1E+00,0E+00,3E+00\n", "dssd"),
         ("S..............T", "ddddddddddddddd"),
         (&format!("char map[] = {{{}}};", minus_one.join(",")), "dssddd"),
     ];
@@ -160,6 +161,8 @@ fn stores_to_local_variables_are_laid_side_by_side() {
     for text in [ghidra.concat(), shuffled + "  local_c = 1;\n", format!("  v3 = 0;\n{ida}  v12 = 1;\n")] {
         assert_eq!(load(&text, &[]).unwrap().to_string().replace('\n', ""), map, "{text}");
     }
+    let unread = load(&ghidra.concat().replacen("58", "58._0_8_", 1), &[]).unwrap();
+    assert!(unread.reading().warnings()[0].contains("left out line 1"));
     let holed = [&ghidra[..2], &ghidra[3..], &["  local_30 = 0x2323232323;\n".into()]].concat().concat();
     assert!(load(&holed, &[]).unwrap_err().to_string().contains("lines 2 and 3"));
 }

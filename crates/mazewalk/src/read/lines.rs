@@ -58,14 +58,14 @@ pub(super) fn unquoted(item: &str) -> &str {
     }
 }
 
-/// A whole number, also as a spreadsheet or numpy saves it: `1.0`, `1.000e+00`.
+/// A whole number, also as a spreadsheet or numpy saves it: `1.0`, `1E+00`, `1.000e+00`.
 #[inline]
 pub(super) fn number(item: &str) -> Option<i64> {
     match item.as_bytes() {
         &[digit @ b'0'..=b'9'] => Some(i64::from(digit - b'0')),
         [b'0'..=b'9' | b'-', _, ..] => integer(item).or_else(|| {
             let real = item.parse::<f64>().ok().filter(|real| real.fract() == 0.0 && real.abs() < 1e15);
-            real.filter(|_| item.contains('.')).map(|real| real as i64)
+            real.filter(|_| item.contains(['.', '+'])).map(|real| real as i64)
         }),
         _ => None,
     }

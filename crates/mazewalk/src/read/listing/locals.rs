@@ -5,6 +5,7 @@
 
 use crate::error::{Result, refuse};
 use crate::options::{Form, Options, integer};
+use crate::read::lines::{Line, left_out, lines};
 use crate::read::{Sheet, refuse_symbol};
 
 /// Fewer stores are as likely to be ordinary variables.
@@ -21,11 +22,10 @@ struct Store<'a> {
 fn store((line, text): (usize, &str)) -> Option<Store<'_>> {
     let (statement, _) = text.trim().rsplit_once(';')?;
     let (name, value) = match statement.strip_prefix("strcpy(") {
-        Some(call) => {
-            call.strip_suffix(')')?.trim_start_matches("(char *)").trim_start_matches('&').split_once(", ")?
-        }
-        None => statement.split_once(" = ")?,
+        Some(call) => call.strip_suffix(')')?.trim_start_matches("(char *)").trim_start_matches('&').split_once(',')?,
+        None => statement.split_once('=')?,
     };
+    let (name, value) = (name.trim(), value.trim());
     let place = match name.split_once('_') {
         Some((kind, digits)) if kind == "local" || kind.ends_with("Stack") => {
             -i64::from(u32::from_str_radix(digits, 16).ok()?)
@@ -72,7 +72,8 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
         Sheet::bytes(Form::Listing, bytes(&stores[stores.iter().position(wide).unwrap_or(0)..])?)
     };
     refuse_symbol(options)?;
-    Ok(vec![sheet])
+    let others: Vec<Line> = lines(text).filter(|line| !line.is_blank() && store((0, &line.text)).is_none()).collect();
+    Ok(vec![Sheet { warnings: left_out(&others).into_iter().collect(), ..sheet }])
 }
 
 /// The bytes that these stores leave, up to the first that does not follow on after the last wide word.
