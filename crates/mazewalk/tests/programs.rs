@@ -129,3 +129,12 @@ fn what_comes_before_the_walk_is_followed_or_warned_of() {
         assert_eq!(solve(&build("wrapped", &wrapped, flags), &Options::new()), ANSWER);
     }
 }
+
+#[test]
+fn a_program_past_the_limit_is_refused() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, b"\x7fELF").unwrap();
+    file.as_file().set_len((1 << 30) + 1).unwrap();
+    let error = Maze::load(&Source::file(file.path()), &Options::new()).unwrap_err();
+    assert!(error.to_string().contains("limit of 1073741824"), "{error}");
+}

@@ -81,6 +81,7 @@ impl Maze {
         if let Some(sheet) = source.given_numbers(options)?.or(read::stream(source, options, &limits)?) {
             return interpret(&[vec![sheet]]);
         }
+        crate::program::refuse_large(source, options)?;
         let file = source.content()?;
         if let Some(sheets) = read::picture::read(&file, options, &limits)? {
             return interpret(&[sheets]);

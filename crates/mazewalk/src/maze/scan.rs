@@ -54,6 +54,7 @@ impl Maze {
     /// # Errors
     /// [`Error::NoMaze`] if there is none, and [`Error::Invalid`] if the program is damaged or an option is wrong.
     pub fn scan(source: &Source, options: &Options) -> Result<Vec<Find>> {
+        program::refuse_large(source, options)?;
         scan(&source.content()?, options, false)
     }
 }

@@ -20,16 +20,28 @@ pub(crate) use lead::Lead;
 use lead::Leads;
 use stretch::{Lane, Stretch};
 
-use crate::error::{Result, excerpt, past_limit, refuse};
+use crate::error::{Error, Result, excerpt, past_limit, refuse};
 use crate::limits::Meter;
 use crate::options::{Form, Options};
-use crate::read::Support;
+use crate::read::{Source, Support};
 
 /// The most bytes in a program, or in what it unpacks to.
 const MAX_BYTES: usize = 1 << 30;
 
 /// How many of the most promising stretches are looked at closely.
 const MOST_STRETCHES: usize = 12;
+
+/// Refuses a program that is past the limit, without reading it.
+pub(crate) fn refuse_large(source: &Source, options: &Options) -> Result<()> {
+    match source.head_if_over(MAX_BYTES) {
+        Some(head) if load::is_program(&head) && options.cut.form != Some(Form::Raw) => Err(too_large()),
+        _ => Ok(()),
+    }
+}
+
+fn too_large() -> Error {
+    past_limit("the program", MAX_BYTES, "bytes")
+}
 
 /// Whether a binary file is to be searched for a maze, rather than read as one.
 pub(crate) fn needs_scan(file: &[u8], options: &Options) -> bool {
@@ -50,7 +62,7 @@ pub(crate) fn needs_scan(file: &[u8], options: &Options) -> bool {
 /// The places that may hold a maze, the likeliest first.
 pub(crate) fn leads(file: &[u8], options: &Options, meter: &mut Meter) -> Result<Vec<Lead>> {
     if file.len() > MAX_BYTES {
-        return Err(past_limit("the program", MAX_BYTES, "bytes"));
+        return Err(too_large());
     }
     if options.cut.form == Some(Form::Raw) || !load::is_program(file) {
         return search(&load::raw(file), options, meter);

@@ -81,6 +81,13 @@ impl Source {
         }
     }
 
+    /// The first bytes of a file that has more than `size`.
+    pub(crate) fn head_if_over(&self, size: usize) -> Option<[u8; 64]> {
+        let (Kind::File(path), mut head) = (&self.0, [0; 64]) else { return None };
+        path.metadata().ok().filter(|metadata| metadata.len() > size as u64)?;
+        std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut head)).ok().map(|()| head)
+    }
+
     pub(crate) fn content(&self) -> Result<Cow<'_, [u8]>> {
         match &self.0 {
             Kind::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),

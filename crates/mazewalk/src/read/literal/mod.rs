@@ -142,7 +142,10 @@ fn place(text: &str, at: usize) -> String {
 fn explain(text: &str, Flaw(cause, at): Flaw) -> Error {
     let problem = match cause {
         Cause::TooDeep => return past_limit("the nesting of brackets", MAX_DEPTH, "levels"),
-        Cause::TooLarge => return past_limit(format!("{}: the repetition", place(text, at)), MAX_VALUES, "values"),
+        Cause::TooLarge => {
+            let line = text[..at].trim_end().lines().count();
+            return past_limit(format!("line {line}: the repetition"), MAX_VALUES, "values");
+        }
         Cause::Unknown => "cannot work out this value; write it as a number, or print the array and paste that",
         Cause::Elided => {
             "the '...' stands for values that were left out; print them all, with array.tolist() in numpy or after \
