@@ -72,14 +72,23 @@ fn any_maze_fits_any_screen_and_keeps_its_ends() {
     }
 }
 
-#[test]
-fn symbols_stay_text_in_svg() {
-    let maze = load("S<&\"\n...'\n...T\n", &[("from", "rows"), ("wall", "#"), ("start", "S"), ("goal", "T")]);
+/// The rulers and the symbols in the SVG of these rows.
+fn svg_text(rows: &str) -> String {
+    let maze = load(rows, &[("from", "rows"), ("wall", "#"), ("start", "S"), ("goal", "T")]);
     let svg = String::from_utf8(written(&solved(&maze), PictureFormat::Svg)).unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
-    let texts: String =
-        document.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()).collect();
-    assert_eq!(texts, "0123012<&\"'");
+    document.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()).collect()
+}
+
+#[test]
+fn symbols_stay_text_in_svg() {
+    assert_eq!(svg_text("S<&\"\n...'\n...T\n"), "0123012<&\"'");
+}
+
+#[test]
+fn dots_are_the_floor_even_where_water_outnumbers_them() {
+    assert_eq!(svg_text("S~~~\n~~~~\n...T\n"), "0123012~~~~~~~");
+    assert_eq!(svg_text("S~~~\n~~~~\n~.~T\n"), "0123012.");
 }
 
 #[test]

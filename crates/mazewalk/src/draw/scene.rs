@@ -33,10 +33,6 @@ pub(super) enum Mark {
 
 impl Scene {
     pub fn new(game: &Game) -> Self {
-        let board = game.board();
-        let (census, open) = (board.cells.census(), board.open.count());
-        let is_floor = |first: usize, count: usize| 2 * count >= open && board.open.get(board.shape.pos(first as Cell));
-        let floor = census.0.iter().find(|tally| is_floor(tally.first, tally.count + 2)).map(|tally| tally.value);
         Self {
             game: game.clone(),
             trail: Vec::new(),
@@ -44,7 +40,7 @@ impl Scene {
             reached: None,
             fault: None,
             shows_walker: false,
-            floor,
+            floor: floor(game.board()),
         }
     }
 
@@ -128,6 +124,14 @@ impl Scene {
         let board = self.board();
         format!("{} {}", if board.levels { "level" } else { "layer" }, layer as i64 + board.notation.base)
     }
+}
+
+/// An open dot or space that is too common to be an end, or else the symbol of about half the open cells.
+fn floor(board: &Board) -> Option<i64> {
+    let (census, open) = (board.cells.census(), board.open.count());
+    let tallies = || census.0.iter().filter(|tally| board.open.get(board.shape.pos(tally.first as Cell)));
+    let blank = tallies().find(|tally| tally.count > 2 && matches!(&board.script.show(tally.value)[..], "." | " "));
+    blank.or_else(|| tallies().find(|tally| 2 * (tally.count + 2) >= open)).map(|tally| tally.value)
 }
 
 impl Mark {
