@@ -3,6 +3,7 @@
 import _thread
 import doctest
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -15,7 +16,15 @@ import mazewalk
 HALL = "S" + "\n".join(["." * 17] * 17)[1:-1] + "T"
 
 
-def test_a_long_search_lets_other_threads_run_and_answers_ctrl_c():
+@pytest.fixture
+def interruptible():
+    """Python sets no handler for Ctrl-C if it is started in the background."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_long_search_lets_other_threads_run_and_answers_ctrl_c(interruptible):
     maze = mazewalk.Maze(HALL)
     # The timer can fire only if the search has let go of the interpreter.
     threading.Timer(0.2, _thread.interrupt_main).start()
