@@ -78,7 +78,7 @@ impl Flat {
 
     pub fn count(&self, held: usize, meter: &mut Meter) -> Result<BigUint> {
         let (bytes, total) = (held + BYTES_A_WORD * self.words.count(), self.sweeps * self.onward.len());
-        let progress = |done| Progress { total: Some(total as u64), ..Progress::new(done, "cells swept") };
+        let progress = |done| Progress { total: Some(total as u64), ..Progress::new(done, "steps of the sweep") };
         meter.check(progress(0), bytes)?;
         let columns: Vec<_> = (0..self.width).map(|col| self.words.families(col)).collect();
         let (carried, mut counts) = (self.words.with_blank_last(), vec![0; self.words.count()]);
