@@ -1,5 +1,7 @@
 //! One bit a cell.
 
+use std::hint::cold_path;
+
 use super::{Pos, Shape};
 
 /// A set of cells. Each row starts a new word, column 0 in the lowest bit, and bits past the row's end are clear.
@@ -57,16 +59,37 @@ impl Plane {
         self.words[self.word_at(pos)] >> (pos.col % 64) & 1 == 1
     }
 
-    /// The sides of `pos` on which its neighbour is a member, as [`Side::bit`](super::Side::bit) numbers them. The
-    /// plane must have one layer.
-    #[inline(always)]
-    pub fn around(&self, pos: Pos) -> u8 {
-        let (at, shift) = (pos.row * self.stride + pos.col / 64, pos.col % 64);
-        let word = |at: usize| self.words.get(at).copied().unwrap_or(0);
-        let (up, down) = (word(at.wrapping_sub(self.stride)) >> shift & 1, word(at + self.stride) >> shift & 1);
-        let right = if pos.col + 1 < self.shape.width { word(at + (shift + 1) / 64) >> ((shift + 1) % 64) } else { 0 };
-        let left = if pos.col > 0 { word(at - usize::from(shift == 0)) >> ((shift + 63) % 64) } else { 0 };
-        (up | (right & 1) << 1 | down << 2 | (left & 1) << 3) as u8
+    /// The number of a cell's bit, counting through all the words. The plane must have one layer.
+    #[inline]
+    pub fn bit_at(&self, pos: Pos) -> usize {
+        pos.row * self.stride * 64 + pos.col
+    }
+
+    /// From the number of a cell's bit to the sides on which its neighbour is a member, as
+    /// [`Side::bit`](super::Side::bit) numbers them. It holds the plane's fields, so a loop need not fetch them again.
+    #[inline]
+    pub fn around(&self) -> impl Fn(usize) -> u8 {
+        let (words, stride) = (&self.words[..], self.stride);
+        let word = move |at: usize| {
+            words.get(at).copied().unwrap_or_else(|| {
+                cold_path();
+                0
+            })
+        };
+        move |bit| {
+            let (at, mask) = (bit / 64, 1_u64 << (bit % 64));
+            let (up, down) = (word(at.wrapping_sub(stride)), word(at + stride));
+            let (mut right, mut left) = (words[at] >> 1, words[at] << 1);
+            // The first or last bit of a word has a neighbour in the next word, unless the row ends there.
+            if (bit + 1) % 64 < 2 {
+                cold_path();
+                let in_row = (at as u32 % stride as u32) as usize;
+                right |= if in_row + 1 < stride { word(at + 1) << 63 } else { 0 };
+                left |= if in_row > 0 { word(at - 1) >> 63 } else { 0 };
+            }
+            let moved = |word: u64, side: u32| (word & mask).rotate_left(side);
+            (moved(up, 0) | moved(right, 1) | moved(down, 2) | moved(left, 3)).rotate_right(bit as u32) as u8
+        }
     }
 
     #[inline]

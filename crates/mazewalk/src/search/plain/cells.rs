@@ -14,14 +14,17 @@ use crate::grid::{Plane, Pos, SIDES};
 use crate::limits::Meter;
 use crate::search::Best;
 
-/// A cell is listed as its row, then `shift` bits for its column, then two for the side by which it is reached.
-struct Cells<'a> {
-    open: &'a Plane,
+/// Cells are numbered as the plane numbers its bits, and the marks lie as those bits do.
+struct Cells<'a, F> {
+    /// The open sides of a cell.
+    around: F,
     marks: &'a mut [u64],
-    shift: u32,
     start: u32,
     length: Option<usize>,
 }
+
+/// For each side, the other three.
+static ONWARD: [u8; 4] = [14, 13, 11, 7];
 
 /// The mark of a black cell at this distance.
 #[inline]
@@ -29,25 +32,25 @@ fn mark(distance: usize) -> u64 {
     (distance / 2 % 3 + 1) as u64
 }
 
-/// The word and the shift of a black cell's mark. Words run down the columns, so that a cache line holds eight rows.
+/// The word and the shift of a black cell's mark.
 #[inline]
-fn place(open: &Plane, pos: Pos) -> (usize, usize) {
-    (pos.col / 64 * open.shape().height + pos.row, pos.col & 62)
+fn place(cell: usize) -> (usize, usize) {
+    (cell / 64, cell & 62)
 }
 
-impl Ground for Cells<'_> {
+impl<F: Fn(usize) -> u8> Ground for Cells<'_, F> {
     #[inline(always)]
     fn enter(&mut self, listed: u32, ring: usize) -> u8 {
-        let pos = Pos::new((listed >> 2 >> self.shift) as usize, (listed as usize >> 2) & ((1 << self.shift) - 1));
+        let cell = listed as usize / 4;
         if listed & !3 == self.start {
             std::hint::cold_path();
             self.length.get_or_insert(ring);
         }
-        let exits = self.open.around(pos) & !(1 << (listed % 4));
+        let exits = (self.around)(cell) & ONWARD[listed as usize % 4];
         if ring % 2 == 1 {
             return exits;
         }
-        let (word, shift) = place(self.open, pos);
+        let (word, shift) = place(cell);
         let is_new = self.marks[word] >> shift & 3 == 0;
         self.marks[word] |= select_unpredictable(is_new, mark(ring) << shift, 0);
         select_unpredictable(is_new, exits, 0)
@@ -66,19 +69,21 @@ impl Ground for Cells<'_> {
 pub(super) fn shortest(maze: &Plain, meter: &mut Meter) -> Result<Option<Best>> {
     let (open, shape) = (maze.open, maze.open.shape());
     afford(Plane::size(shape), meter)?;
-    let (mut marks, shift) = (vec![0; Plane::size(shape) / 8], shape.width.next_power_of_two().ilog2());
-    let number = |pos: Pos| ((pos.row << shift | pos.col) << 2) as u32;
-    let steps = rings::steps(1 << shift);
-    let exits = (0..4).filter(|side| open.around(maze.goal) >> side & 1 == 1);
+    let mut marks = vec![0; Plane::size(shape) / 8];
+    let number = |pos: Pos| 4 * open.bit_at(pos) as u32;
+    let steps = rings::steps(open.bit_at(Pos::new(1, 0)));
+    let (around, goal) = (open.around(), open.bit_at(maze.goal));
+    let sides = around(goal);
+    let exits = (0..4).filter(|side| sides >> side & 1 == 1);
     let seeds = exits.map(|side| number(maze.goal).wrapping_add(steps[side])).collect();
-    let (word, by) = place(open, maze.goal);
+    let (word, by) = place(goal);
     marks[word] = mark(0) << by;
-    let mut cells = Cells { open, marks: &mut marks, shift, start: number(maze.start), length: None };
+    let mut cells = Cells { around, marks: &mut marks, start: number(maze.start), length: None };
     rings::spread(&mut cells, seeds, steps, meter)?;
     let Some(length) = cells.length else { return Ok(None) };
 
     let is_at = |black: Pos, distance: usize| {
-        let (word, shift) = place(open, black);
+        let (word, shift) = place(open.bit_at(black));
         marks[word] >> shift & 3 == mark(distance)
     };
     let mut best = Best { moves: Vec::new(), unique: Some(true) };

@@ -10,7 +10,7 @@ use crate::threads::on_both;
 
 /// The rows of rooms that are filled together.
 const BAND: usize = if cfg!(test) { 7 } else { 64 };
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 16;
 /// So many bytes take far longer to write than a thread does to start.
 const LARGE: usize = 1 << 17;
 /// The four bits of a room that has no door left. No door leads to it, so they are never read as doors.

@@ -37,7 +37,7 @@ impl<'a> Plain<'a> {
         let sides: Vec<Side> = game.moves().iter().map(|mv| mv.delta.side()).collect::<Option<_>>()?;
         let (open, start, goal) = (&*board.open, board.shape.pos(*start), board.shape.pos(*goal));
         // Cells are numbered in 30 bits, with the width rounded up, which only a board near the limit outgrows.
-        let fits = board.shape.height * board.shape.width.next_power_of_two().max(64) <= 1 << 30;
+        let fits = Plane::size(board.shape) <= (1 << 30) / 8;
         (fits && open.get(start) && open.get(goal)).then_some(Self { open, start, goal, sides: sides.try_into().ok()? })
     }
 
@@ -79,6 +79,7 @@ fn beside(pos: Pos, delta: Delta) -> Pos {
 
 /// Takes `length` steps of `PACE` moves, 1 or 2, and adds a move for each step to `best`. `leads(first, last, left)` tells
 /// whether the step through these cells, which may be off the board, ends `left` steps from the goal.
+#[inline(never)]
 fn walk<const PACE: usize>(
     maze: &Plain,
     best: &mut Best,
@@ -88,14 +89,14 @@ fn walk<const PACE: usize>(
 ) {
     let pace = |pos: Pos, delta: Delta| (0..PACE).fold(pos, |pos, _| beside(pos, delta));
     let (deltas, backs) = (maze.sides.map(Side::delta), maze.sides.map(|side| side.opposite().bit()));
-    let (mut back, mut others) = (0, 0);
+    let (around, mut back, mut others) = (maze.open.around(), 0, 0);
     // For each set of sides, the first move that crosses one.
     let firsts: [usize; 16] =
         std::array::from_fn(|sides| maze.sides.iter().position(|side| sides as u8 & side.bit() != 0).unwrap_or(0));
     best.moves.reserve_exact(PACE * length + 2);
     for left in (0..length).rev() {
         // In a corridor the only way on must be right.
-        let mut choices = usize::from(maze.open.around(pos) & !back);
+        let mut choices = usize::from(around(maze.open.bit_at(pos)) & !back);
         if choices & (choices - 1) != 0 {
             let is_nearer = |side: Side| leads(beside(pos, side.delta()), pace(pos, side.delta()), left);
             choices = SIDES.into_iter().fold(0, |all, side| all | usize::from(is_nearer(side)) << side as usize);

@@ -25,6 +25,7 @@ pub(super) fn steps(stride: usize) -> [u32; 4] {
 }
 
 /// Spreads from `seeds`, which are ring 1, until the ground is done or nothing is left.
+#[inline(never)]
 pub(super) fn spread(ground: &mut impl Ground, seeds: Vec<u32>, steps: [u32; 4], meter: &mut Meter) -> Result<()> {
     let (mut packed, mut counts) = ([[0; 4]; 16], [0; 16]);
     for (exits, side) in (0..16).flat_map(|exits| (0..4).map(move |side| (exits, side))) {
@@ -36,11 +37,12 @@ pub(super) fn spread(ground: &mut impl Ground, seeds: Vec<u32>, steps: [u32; 4],
         if next.len() < 4 * len {
             next.resize(4 * len, 0);
         }
-        let (mut end, room) = (0, &mut next[..]);
+        let (mut end, room) = (0_u32, &mut next[..]);
         for &node in &listed[..len] {
             let exits = usize::from(ground.enter(node, ring) & 15);
-            room[end..end + 4].copy_from_slice(&packed[exits].map(|step| (node & !3).wrapping_add(step)));
-            end += counts[exits];
+            room[end as usize..end as usize + 4]
+                .copy_from_slice(&packed[exits].map(|step| (node & !3).wrapping_add(step)));
+            end += counts[exits] as u32;
         }
         if ground.is_done(ring) {
             break;
@@ -50,7 +52,7 @@ pub(super) fn spread(ground: &mut impl Ground, seeds: Vec<u32>, steps: [u32; 4],
             meter.check(Progress::new(done, "cells tried"), ground.bytes() + held(&listed) + held(&next))?;
         }
         std::mem::swap(&mut listed, &mut next);
-        (len, ring) = (end, ring + 1);
+        (len, ring) = (end as usize, ring + 1);
     }
     Ok(())
 }

@@ -9,8 +9,6 @@
 //! second bit of its distance. As on a chessboard, the rooms beside one at distance `d` are at `d - 1` or `d + 1`, and
 //! those two differ in that bit.
 
-use std::hint::select_unpredictable;
-
 use super::rings::{self, Ground};
 use super::{Plain, afford, beside, doors, walk};
 use crate::error::Result;
@@ -19,6 +17,20 @@ use crate::limits::Meter;
 use crate::search::Best;
 
 const EVEN: u64 = 0x5555_5555_5555_5555;
+
+/// For the second bit of a distance, the bit by which a room is reached, and the byte that holds it: the byte once the
+/// room is entered, and the sides that lead on.
+static ENTRIES: [[[[u8; 2]; 256]; 8]; 2] = {
+    let (mut entries, mut at) = ([[[[0; 2]; 256]; 8]; 2], 0);
+    while at < 2 * 8 * 256 {
+        let (keeps, bit, pair) = (at >> 11, at >> 8 & 7, at as u8);
+        let exits = if pair >> bit & 1 == 1 { pair & 15 << (bit & 4) } else { 0 };
+        let onward = exits & !(1 << bit);
+        entries[keeps][bit][pair as usize] = [pair ^ if keeps == 1 { onward } else { exits }, onward >> (bit & 4)];
+        at += 1;
+    }
+    entries
+};
 
 /// A maze's rooms, and how its ends lie among them.
 #[derive(Clone, Copy)]
@@ -59,15 +71,14 @@ struct Rooms<'a> {
 impl Ground for Rooms<'_> {
     #[inline]
     fn enter(&mut self, listed: u32, ring: usize) -> u8 {
-        let (pair, side) = (&mut self.bytes[listed as usize / 8], 1 << (listed % 8));
-        let exits = select_unpredictable(*pair & side != 0, *pair & 15 << (listed & 4), 0);
-        let onward = exits & !side;
-        *pair ^= if ring & 2 == 0 { exits } else { onward };
+        let pair = &mut self.bytes[listed as usize / 8];
+        let [entered, onward] = &ENTRIES[ring / 2 % 2][listed as usize % 8][usize::from(*pair)];
+        *pair = *entered;
         if listed & !3 == self.start {
             std::hint::cold_path();
             self.length.get_or_insert(ring);
         }
-        onward >> (listed & 4)
+        *onward
     }
 
     /// The walk looks at the start's farther neighbours too, so they must have been entered.
