@@ -49,6 +49,11 @@ impl Store<'_> {
     fn size(&self) -> usize {
         self.number().map_or(0, |number| (8 - number.leading_zeros() as usize / 8).max(1))
     }
+
+    /// Whether its number is too large to be a counter or a position.
+    fn is_wide(&self) -> bool {
+        self.size() > 4
+    }
 }
 
 pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
@@ -65,11 +70,10 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
         Sheet { rows: vec![rows[0].len(); rows.len()], ..Sheet::bytes(Form::Listing, rows.concat().into()) }
     } else {
         // Counters and positions stand before and after the wide words.
-        let wide = |store: &Store| store.size() > 4;
-        if stores.iter().filter(|store| wide(store)).count() < FEWEST {
+        if stores.iter().filter(|store| store.is_wide()).count() < FEWEST {
             return Ok(Vec::new());
         }
-        Sheet::bytes(Form::Listing, bytes(&stores[stores.iter().position(wide).unwrap_or(0)..])?)
+        Sheet::bytes(Form::Listing, bytes(&stores[stores.iter().position(Store::is_wide).unwrap_or(0)..])?)
     };
     refuse_symbol(options)?;
     let others: Vec<Line> = lines(text).filter(|line| !line.is_blank() && store((0, &line.text)).is_none()).collect();
@@ -78,7 +82,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Vec<Sheet>> {
 
 /// The bytes that these stores leave, up to the first that does not follow on after the last wide word.
 fn bytes(stores: &[Store]) -> Result<Vec<u8>> {
-    let (mut bytes, last_wide) = (Vec::new(), stores.iter().rposition(|store| store.size() > 4).unwrap_or(0));
+    let (mut bytes, last_wide) = (Vec::new(), stores.iter().rposition(Store::is_wide).unwrap_or(0));
     for (at, store) in stores.iter().enumerate() {
         let step = stores.get(at + 1).map(|next| next.place - store.place);
         let follows = step.is_some_and(|step| if store.place < 0 { (1..=8).contains(&step) } else { step == 1 });
