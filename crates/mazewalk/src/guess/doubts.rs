@@ -72,10 +72,10 @@ pub(super) fn doubts(subject: Subject, candidate: &Candidate, told: &Options) ->
             tallies.len()
         ));
     }
-    let (told, rules) = (&subject.options.legend, &subject.options.rules);
+    let (legend, rules) = (&subject.options.legend, &subject.options.rules);
     let stops: Vec<Symbol> = rules.via.iter().filter_map(Place::symbol).cloned().collect();
     for (option, symbols) in
-        [("--wall", &told.walls), ("--open", &told.open), ("--via", &stops), ("--portal", &rules.portals)]
+        [("--wall", &legend.walls), ("--open", &legend.open), ("--via", &stops), ("--portal", &rules.portals)]
     {
         let present = |symbol| candidate.census.values().any(|value| board.script.matches(symbol, value));
         if let Some(symbol) = symbols.first().filter(|_| {
@@ -85,7 +85,7 @@ pub(super) fn doubts(subject: Subject, candidate: &Candidate, told: &Options) ->
         }
     }
     let walls = candidate.legend.walls.len();
-    if told.open_if.is_some() && (walls == 0 || board.open.count() <= board.starts.len() + board.goals.len()) {
+    if legend.open_if.is_some() && (walls == 0 || board.open.count() <= board.starts.len() + board.goals.len()) {
         let outcome = if walls == 0 { "no wall" } else { "no floor" };
         let kind = if board.script.text { "characters" } else { "numbers" };
         doubts.push(format!("the test for open cells leaves {outcome}; the values that it is given are {kind}"));
