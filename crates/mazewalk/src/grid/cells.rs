@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use super::pack::{count_each, pack};
 use super::{Cell, Plane, Shape, Values};
 
 #[derive(Clone, Debug)]
@@ -40,18 +41,7 @@ impl Census {
     pub fn of(values: &Values) -> Self {
         match values {
             Values::Bytes(bytes) => {
-                // With a table for each place in eight, a run of one value does not wait on one counter.
-                let (mut counts, mut rest) = ([0; 256], &bytes[..]);
-                if bytes.len() >= 1 << 14 {
-                    let eights;
-                    (eights, rest) = bytes.as_chunks::<8>();
-                    let mut tables = [[0_u32; 256]; 8];
-                    for eight in eights {
-                        tables.iter_mut().zip(eight).for_each(|(table, &byte)| table[usize::from(byte)] += 1);
-                    }
-                    (0..256).for_each(|byte| counts[byte] = tables.iter().map(|table| table[byte] as usize).sum());
-                }
-                rest.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+                let counts = count_each(bytes);
                 let tally = |byte: u8| {
                     let count = Some(counts[usize::from(byte)]).filter(|&count| count > 0)?;
                     Some(Tally { value: byte.into(), count, first: memchr::memchr(byte, bytes)? })
@@ -118,10 +108,17 @@ impl Cells {
             Self::Listed(values) => Arc::new(match &**values {
                 Values::Bytes(bytes) => {
                     let passes: [bool; 256] = std::array::from_fn(|byte| test(byte as i64));
+                    let rows = bytes[..shape.cells()].chunks(shape.width);
+                    let mut failing = (0..=u8::MAX).filter(|&byte| !passes[usize::from(byte)]);
+                    if let (Some(wall), None, 64..) = (failing.next(), failing.next(), shape.width) {
+                        let mut words = vec![0; Plane::size(shape) / 8];
+                        let lines = words.chunks_mut(shape.width.div_ceil(64));
+                        rows.zip(lines).for_each(|(row, words)| _ = pack(row, [wall; 2], words));
+                        return Arc::new(Plane::from_words(shape, words));
+                    }
                     let word = |cells: &[u8]| {
                         cells.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(passes[usize::from(byte)]))
                     };
-                    let rows = bytes[..shape.cells()].chunks(shape.width);
                     Plane::from_words(shape, rows.flat_map(|row| row.chunks(64).map(word)).collect())
                 }
                 Values::Wide(values) => Plane::from_fn(shape, |cell| test(values[cell])),

@@ -3,6 +3,7 @@
 mod backdrop;
 mod board;
 mod cells;
+mod pack;
 pub(crate) mod palette;
 mod plane;
 mod pos;
@@ -14,6 +15,7 @@ pub(crate) use backdrop::is_upright;
 pub(crate) use backdrop::{Backdrop, Dot, Placement};
 pub(crate) use board::Board;
 pub(crate) use cells::{Cells, Census, Tally, TwoTone};
+pub(crate) use pack::pack;
 pub(crate) use plane::Plane;
 pub(crate) use pos::{Cell, Delta, MAX_CELLS, Notation, SIDES, Side};
 pub use pos::{Pos, Shape};

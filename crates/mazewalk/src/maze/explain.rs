@@ -22,7 +22,7 @@ pub(super) fn explain(maze: &Maze, limits: &Limits) -> Result<String> {
             format!("the goal {} is in a wall", maze.name(goal))
         });
     }
-    let reached = search::game::reach(game, &mut Meter::new(limits))?;
+    let reached = search::game::reach(game, &maze.0.atlas, &mut Meter::new(limits))?;
     let reach = format!("the start {} reaches {}", maze.name(maze.start()), counted(reached.count(), "cell"));
     let level = |pos: Pos| board.level(board.shape.cell(pos));
     let farthest = reached.extremes(0..board.shape.layers).map_or(0, |[_, last]| level(last));

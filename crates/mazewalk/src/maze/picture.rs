@@ -1,7 +1,5 @@
 //! The pictures of a maze, a route and a verdict.
 
-use std::sync::Arc;
-
 use super::{Maze, Route, Verdict};
 use crate::draw::{Picture, Scene};
 use crate::error::Result;
@@ -24,7 +22,7 @@ impl Maze {
     /// If the limits are reached.
     pub fn picture_of_reach(&self, limits: &Limits) -> Result<Picture> {
         let mut scene = self.scene();
-        scene.reached = Some(Arc::new(search::game::reach(self.game(), &mut Meter::new(limits))?));
+        scene.reached = Some(search::game::reach(self.game(), &self.0.atlas, &mut Meter::new(limits))?);
         Ok(Picture::new(scene))
     }
 }

@@ -4,7 +4,6 @@ mod clean;
 mod colour;
 mod encoded;
 mod lines;
-mod pack;
 mod prefixes;
 mod reader;
 mod sheet;

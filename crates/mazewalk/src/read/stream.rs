@@ -9,11 +9,10 @@ use std::io::{Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use super::lines::text_sheet;
-use super::pack::pack;
 use super::source::Kind;
 use super::{Breaks, Reader, Reads, Sheet, Source};
 use crate::diagnostic::Result;
-use crate::grid::{Cell, Cells, Plane, Pos, Shape, TwoTone, Values};
+use crate::grid::{Cell, Cells, Plane, Pos, Shape, TwoTone, Values, pack};
 use crate::host::{files, on_both};
 use crate::limits::{Limits, Meter, Progress};
 use crate::spec::{CutSpec, Form, Spec};

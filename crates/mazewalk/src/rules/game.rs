@@ -8,7 +8,7 @@ use super::state::{Memory, State};
 use super::trail::TrailReferee;
 use super::{Move, Note, Puzzle, RULES, Referee, black_pearl, combine, edge, moves, white_pearl};
 use crate::diagnostic::Result;
-use crate::grid::{Board, Cell, Delta, Pos};
+use crate::grid::{Board, Cell, Delta, Pos, SIDES, Side};
 use crate::spec::{Edge, RuleSpec};
 
 /// Cheap to clone.
@@ -198,9 +198,19 @@ impl Game {
 
     /// Whether the four usual moves cross one flat map, with no rule.
     pub fn is_plain(&self) -> bool {
+        self.board().shape.layers == 1 && self.has_no_rules()
+    }
+
+    /// Whether the usual moves cross a map of walls and floors, flat or in layers, with no rule.
+    pub fn has_no_rules(&self) -> bool {
         let (board, options) = (self.board(), self.options());
-        let flat = board.shape.layers == 1 && board.exits.is_none();
-        flat && self.0.rules.is_empty() && self.moves_one_cell() && !options.alter_movement()
+        board.exits.is_none() && self.0.rules.is_empty() && self.moves_one_cell() && !options.alter_movement()
+    }
+
+    /// The side that each move crosses, if there is one move for each side and no other.
+    pub fn sides(&self) -> Option<[Side; 4]> {
+        let sides: Vec<Side> = self.moves().iter().map(|mv| mv.delta.side()).collect::<Option<_>>()?;
+        sides.try_into().ok().filter(|sides: &[Side; 4]| SIDES.iter().all(|side| sides.contains(side)))
     }
 
     /// Whether the eight moves of `--diagonal` cross one flat map, with no other rule.

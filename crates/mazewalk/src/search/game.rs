@@ -1,15 +1,16 @@
 //! Chooses the search for a built-in game. Every choice gives the same answer as the general search.
 
 use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::free_end::FreeEnd;
 use super::listing::{self, Listing};
-use super::octile::{Atlas, Octile};
-use super::plain::Plain;
+use super::octile::Octile;
+use super::plain::{Plain, layers};
 use super::space::{Explorer, Space};
-use super::{Best, Lister, Selection, best, dense, frontier, one_way, steps};
+use super::{Atlas, Best, Lister, Selection, best, dense, frontier, one_way, steps};
 use crate::diagnostic::Result;
 use crate::grid::{Cell, Plane};
 use crate::limits::{Meter, Progress};
@@ -25,13 +26,16 @@ pub(crate) fn shortest(game: &Game, atlas: &Atlas, meter: &mut Meter) -> Result<
         return fewest_moves(game, atlas, meter);
     }
     if let Some(plain) = Plain::of(game) {
-        return plain.shortest(meter);
+        return plain.shortest(atlas, meter);
+    }
+    if let Some(outcome) = layers::shortest(game, meter)? {
+        return Ok(outcome);
     }
     if let Some(outcome) = steps::shortest(game, meter)? {
         return Ok(outcome);
     }
     if let Some(octile) = Octile::of(game) {
-        return octile.shortest(atlas, meter);
+        return octile.shortest(&atlas.survey, meter);
     }
     dense::shortest(game, meter)?.map_or_else(|| best::shortest(game, meter), Ok)
 }
@@ -164,14 +168,14 @@ pub(crate) fn remainder(
 }
 
 /// The cells in which a walker from the start can come to rest.
-pub(crate) fn reach(game: &Game, meter: &mut Meter) -> Result<Plane> {
+pub(crate) fn reach(game: &Game, atlas: &Atlas, meter: &mut Meter) -> Result<Arc<Plane>> {
     // A limit on moves has no say in this, and would keep the fast searches away.
     let game = &game.unlimited()?;
     if let Some(plain) = Plain::of(game) {
-        return plain.reach(meter);
+        return plain.reach(atlas, meter);
     }
     if let Some(octile) = Octile::of(game) {
-        return octile.reach(meter);
+        return octile.reach(meter).map(Arc::new);
     }
     let (mut explorer, mut reached, mut node) = (Explorer::new(game)?, Plane::empty(game.board().shape), 0);
     while let Some(&state) = explorer.states.get(node as usize) {
@@ -182,5 +186,5 @@ pub(crate) fn reach(game: &Game, meter: &mut Meter) -> Result<Plane> {
             meter.check(Progress::new(explorer.states.len(), "states reached"), explorer.bytes())?;
         }
     }
-    Ok(reached)
+    Ok(Arc::new(reached))
 }

@@ -2,6 +2,7 @@
 //!
 //! All of them agree with the plain backtracking in [`reference`](mod@reference), which is the place to start reading.
 
+mod atlas;
 mod best;
 mod bounded;
 mod cheapest;
@@ -31,12 +32,12 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
+pub(crate) use atlas::Atlas;
 pub(crate) use best::Best;
 pub(crate) use distance::straight_distances;
 pub(crate) use lister::{Lister, Poll};
 use listing::Listing;
 pub(crate) use listing::replay;
-pub(crate) use octile::Atlas;
 pub(crate) use space::approximate;
 
 use crate::error::Result;

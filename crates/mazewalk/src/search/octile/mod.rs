@@ -24,14 +24,14 @@ use landmarks::Landmarks;
 /// With fewer queries, landmarks cost more than they save.
 const QUERIES_FOR_LANDMARKS: usize = 32;
 
-/// What the searches on one map share, whatever their ends. The first of them fills it in.
+/// This search's part of an [`Atlas`](super::Atlas).
 #[derive(Default)]
-pub(crate) struct Atlas {
+pub(crate) struct Survey {
     wants_landmarks: bool,
     known: OnceLock<(Ground, Option<Landmarks>)>,
 }
 
-impl Atlas {
+impl Survey {
     pub fn for_queries(count: usize) -> Self {
         Self { wants_landmarks: count >= QUERIES_FOR_LANDMARKS, ..Self::default() }
     }
@@ -71,8 +71,8 @@ impl<'a> Octile<'a> {
         Ok(Plane::from_fn(board.shape, |cell| costs.get(spot(cell as Cell)).is_some()))
     }
 
-    pub fn shortest(&self, atlas: &Atlas, meter: &mut Meter) -> Result<Option<Best>> {
-        let (ground, landmarks) = atlas.known(self, meter)?;
+    pub fn shortest(&self, survey: &Survey, meter: &mut Meter) -> Result<Option<Best>> {
+        let (ground, landmarks) = survey.known(self, meter)?;
         let board = self.game.board();
         let [start, goal] = [board.starts[0], board.goals[0]].map(|cell| ground.spot(board.shape.pos(cell)));
         let in_the_open = ground.in_the_open(start);

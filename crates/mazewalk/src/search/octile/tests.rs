@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{Atlas, Octile};
+use super::{Octile, Survey};
 use crate::limits::Meter;
 use crate::search::best;
 use crate::{Limits, Maze, Options, Source};
@@ -39,13 +39,13 @@ fn the_route_and_its_ties_are_those_of_the_general_search() {
     for round in 0..300 {
         let map = random_map(&mut dice, if round % 20 == 0 { 70 } else { 14 });
         let open: Vec<_> = map.board().open.members().map(|pos| map.shape().cell(pos)).collect();
-        let atlases = [Atlas::default(), Atlas::for_queries(usize::MAX)];
+        let surveys = [Survey::default(), Survey::for_queries(usize::MAX)];
         for _ in 0..6 {
             let [start, goal] = [(); 2].map(|()| *open.choose(&mut dice).unwrap());
             let game = map.game().between(start, vec![goal]).unwrap();
             let expected = best::shortest(&game, &mut meter).unwrap();
-            for atlas in &atlases {
-                let found = Octile::of(&game).unwrap().shortest(atlas, &mut meter).unwrap();
+            for survey in &surveys {
+                let found = Octile::of(&game).unwrap().shortest(survey, &mut meter).unwrap();
                 assert_eq!(found, expected, "from {start} to {goal} with {}\n{map}", map.reading());
             }
             outcomes.insert(expected.map(|best| best.unique));

@@ -4,17 +4,19 @@
 //! is longer than the straight distance saved by two moves for each detour, so the shortest way has the fewest. Level
 //! `k` is the cells that need `k` detours: those beside an earlier level, and all that they reach with none.
 //!
-//! One sweep finds a level. It takes rows, and words within a row, from the outside towards the start, so a word's
-//! outer neighbours already hold this level and its inner ones only the earlier levels: just the cells that may lead
+//! One sweep finds a level. It takes layers, rows, and words within a row, from the outside towards the start, so a
+//! word's outer neighbours already hold this level and its inner ones only the earlier levels: just the cells that may lead
 //! into it. Only words beside a change are looked at. Neighbouring cells are at most one level apart, so one bit of
 //! the level is enough to tell their distances apart.
 
+use fearless_simd::dispatch;
+
+use super::afford;
 use super::flood::{fill_down, fill_up};
-use super::{Plain, afford, walk};
 use crate::diagnostic::Result;
-use crate::grid::Pos;
+use crate::grid::{Plane, Pos};
+use crate::host::vectors;
 use crate::limits::{Meter, Progress};
-use crate::search::Best;
 
 /// How far the search goes before it gives up, in words looked at.
 #[derive(Clone, Copy)]
@@ -24,17 +26,26 @@ pub(super) struct Patience {
     pub in_all: usize,
 }
 
-pub(super) enum Outcome {
-    Settled(Option<Best>),
+impl Patience {
+    /// For as long as the words give more cells than another search would find in the time.
+    pub const WHILE_GAINING: Self = Self { in_vain: 1 << 15, in_all: usize::MAX };
+}
+
+pub(super) enum Outcome<T> {
+    /// `None` if there is no route.
+    Settled(Option<T>),
     /// Each level gains so few cells that taking them one by one is faster.
     TooWinding,
     TooLong,
 }
 
-struct Levels<'a> {
-    maze: &'a Plain<'a>,
+pub(super) struct Levels<'a, const LAYERED: bool> {
+    open: &'a Plane,
+    start: Pos,
+    /// The moves from the start to the goal, walls aside.
+    straight: usize,
     /// The words in a column of `seen` and `odd`. Those run down the columns, so that the pages far from the route
-    /// are never touched, and have a blank word all round.
+    /// are never touched, and have a blank word all round. Layers have a blank row between them.
     stride: usize,
     seen: Vec<u64>,
     /// The cells of the odd levels.
@@ -50,58 +61,80 @@ struct Levels<'a> {
     found: usize,
 }
 
-impl Levels<'_> {
-    /// Makes the goal's word the only one that is due, so that it is the one to take the seed.
-    fn begin(&mut self) {
-        let goal = self.maze.goal;
-        self.due[(goal.row + 1) * self.groups + goal.col / 4096] = 1 << (goal.col / 64 % 64);
-        self.seed = 1 << (goal.col % 64);
+/// A row that is swept: its number in the map and in the tables, and those that come next on the way to the start.
+#[derive(Clone, Copy)]
+struct Row {
+    line: usize,
+    padded: usize,
+    inner: [usize; 2],
+}
+
+/// The places before `middle`, and those after it from the last, each with the next one inwards; then `middle` itself.
+fn inwards(count: usize, middle: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (before, after) = ((0..middle).map(|at| (at, at + 1)), (middle + 1..count).rev().map(|at| (at, at - 1)));
+    before.chain(after).chain([(middle, middle)])
+}
+
+impl<const LAYERED: bool> Levels<'_, LAYERED> {
+    /// The padded rows from one layer to the next.
+    #[inline(always)]
+    fn layer(&self) -> usize {
+        if LAYERED { self.open.shape().height + 1 } else { 0 }
     }
 
+    #[inline(always)]
+    fn padded(&self, layer: usize, row: usize) -> usize {
+        (layer + 1) * self.layer() + row + 1
+    }
+
+    /// Makes the goal's word the only one that is due, so that it is the one to take the seed.
+    fn begin(&mut self, goal: Pos) {
+        let at = self.padded(goal.layer, goal.row) * self.groups + goal.col / 4096;
+        (self.due[at], self.seed) = (1 << (goal.col / 64 % 64), 1 << (goal.col % 64));
+    }
+
+    #[inline(always)]
     fn sweep(&mut self) {
-        let (start, height) = (self.maze.start, self.maze.open.shape().height);
-        (0..start.row).for_each(|row| self.sweep_row(row, row + 2));
-        (start.row + 1..height).rev().for_each(|row| self.sweep_row(row, row));
-        self.sweep_row(start.row, 0);
+        let (start, shape, groups) = (self.start, self.open.shape(), self.groups);
+        for (layer, inner_layer) in inwards(shape.layers, start.layer) {
+            for (row, inner_row) in inwards(shape.height, start.row) {
+                let padded = self.padded(layer, row);
+                if self.due[padded * groups..][..groups].iter().any(|&due| due != 0) {
+                    // The first padded row is blank, and stands in where nothing lies further in.
+                    let inner = [self.padded(layer, inner_row), self.padded(inner_layer, row)];
+                    let inner = inner.map(|inner| if inner == padded { 0 } else { inner });
+                    self.sweep_row(Row { line: layer * shape.height + row, padded, inner });
+                }
+            }
+        }
         self.looked += self.due.len() / 8;
     }
 
-    /// `inner` is the padded row that comes next on the way to the start.
-    #[inline]
-    fn sweep_row(&mut self, row: usize, inner: usize) {
-        let (groups, middle) = (self.groups, self.maze.start.col / 64);
-        if self.due[(row + 1) * groups..][..groups].iter().all(|&due| due == 0) {
-            return;
-        }
+    #[inline(always)]
+    fn sweep_row(&mut self, row: Row) {
+        let (groups, middle) = (self.groups, self.start.col / 64);
         let (group, own) = (middle / 64, 1_u64 << (middle % 64));
         for at in 0..=group {
-            self.sweep_words::<true>(row, inner, at, if at == group { own - 1 } else { !0 }, fill_up);
+            self.sweep_words::<true>(row, at, if at == group { own - 1 } else { !0 }, fill_up);
         }
         for at in (group..groups).rev() {
-            self.sweep_words::<false>(row, inner, at, if at == group { !(own - 1) << 1 } else { !0 }, fill_down);
+            self.sweep_words::<false>(row, at, if at == group { !(own - 1) << 1 } else { !0 }, fill_down);
         }
-        let column = 1_u64 << (self.maze.start.col % 64);
+        let column = 1_u64 << (self.start.col % 64);
         let (left, right) = (column | (column - 1), !(column - 1));
-        let inwards = |seeds, free| fill_up(seeds & left, free & left) | fill_down(seeds & right, free & right);
-        self.sweep_words::<true>(row, inner, group, own, inwards);
+        let from_both = |seeds, free| fill_up(seeds & left, free & left) | fill_down(seeds & right, free & right);
+        self.sweep_words::<true>(row, group, own, from_both);
     }
 
     /// Looks at the words of one group that are due and in `part`, from the left if `RISING`.
-    #[inline]
-    fn sweep_words<const RISING: bool>(
-        &mut self,
-        row: usize,
-        inner: usize,
-        group: usize,
-        part: u64,
-        fill: impl Fn(u64, u64) -> u64,
-    ) {
-        let (groups, stride, here) = (self.groups, self.stride, (row + 1) * self.groups + group);
+    #[inline(always)]
+    fn sweep_words<const RISING: bool>(&mut self, row: Row, group: usize, part: u64, fill: impl Fn(u64, u64) -> u64) {
+        let (groups, stride, here) = (self.groups, self.stride, row.padded * self.groups + group);
         let mut due = self.due[here] & part;
         if due == 0 {
             return;
         }
-        let (open, first) = (self.maze.open.line(row), stride + row + 1);
+        let (open, first, layer) = (self.open.line(row.line), stride + row.padded, self.layer());
         let (seen, odd, is_odd) = (&mut self.seen[..], &mut self.odd[..], self.level % 2 == 1);
         let mut seed = std::mem::take(&mut self.seed);
         // The words that gained any cell, their lowest, and their highest.
@@ -113,7 +146,7 @@ impl Levels<'_> {
             let Some(&open) = open.get(col) else { continue };
             let (at, had) = (first + col * stride, seen[first + col * stride]);
             let beside = had << 1 | had >> 1 | seen[at - stride] >> 63 | seen[at + stride] << 63;
-            let free = open & !had;
+            let (beside, free) = (beside | if LAYERED { seen[at - layer] | seen[at + layer] } else { 0 }, open & !had);
             let gained = fill((std::mem::take(&mut seed) | beside | seen[at - 1] | seen[at + 1]) & free, free);
             seen[at] = had | gained;
             if is_odd {
@@ -131,7 +164,7 @@ impl Levels<'_> {
             (found, looked) = (found + gained.count_ones() as usize, looked + 1);
         }
         (self.found, self.looked) = (self.found + found, self.looked + looked);
-        self.due[inner * groups + group] |= changed;
+        row.inner.into_iter().for_each(|inner| self.due[inner * groups + group] |= changed);
         // Whatever a change touches is due in the next level, and in this one too if its turn is still to come.
         for due in [&mut self.due, &mut self.next] {
             due[here - 1] |= lowest << 63;
@@ -139,25 +172,50 @@ impl Levels<'_> {
             due[here + 1] |= highest >> 63;
         }
         [here - groups, here, here + groups].into_iter().for_each(|at| self.next[at] |= changed);
+        if LAYERED {
+            [here - layer * groups, here + layer * groups].into_iter().for_each(|at| self.next[at] |= changed);
+        }
+    }
+
+    fn has(&self, words: &[u64], pos: Pos) -> bool {
+        words[(pos.col / 64 + 1) * self.stride + self.padded(pos.layer, pos.row)] >> (pos.col % 64) & 1 == 1
+    }
+
+    /// The moves of a shortest route.
+    pub fn length(&self) -> usize {
+        self.straight + 2 * self.level
+    }
+
+    /// Whether a cell that is beside one `left + 1` moves from the goal is `left` moves from it.
+    pub fn is_at(&self, pos: Pos, left: usize) -> bool {
+        let is_odd = (left + pos.distance(self.start)).wrapping_sub(self.straight) & 2 != 0;
+        self.has(&self.seen, pos) && self.has(&self.odd, pos) == is_odd
     }
 }
 
-pub(super) fn shortest(maze: &Plain, patience: Patience, meter: &mut Meter) -> Result<Outcome> {
-    let (shape, width) = (maze.open.shape(), maze.open.line(0).len());
+/// Finds the levels as far as the start's. Both ends are open.
+pub(super) fn search<'a, const LAYERED: bool>(
+    open: &'a Plane,
+    [start, goal]: [Pos; 2],
+    patience: Patience,
+    meter: &mut Meter,
+) -> Result<Outcome<Levels<'a, LAYERED>>> {
+    let (shape, width, straight) = (open.shape(), open.line(0).len(), start.distance(goal));
+    let rows = (shape.height + 1) * if LAYERED { shape.layers + 2 } else { 1 } + 1;
     // An odd number of cache lines to a column spreads a row over the cache.
-    let (stride, groups) = (8 * ((shape.height + 2).div_ceil(8) | 1), width.div_ceil(64));
-    let (words, marks) = ((width + 2) * stride, (shape.height + 2) * groups);
+    let (stride, groups) = (8 * (rows.div_ceil(8) | 1), width.div_ceil(64));
+    let (words, marks) = ((width + 2) * stride, rows * groups);
     let bytes = 16 * (words + marks);
     afford(bytes, meter)?;
     let [seen, odd, due, next] = [words, words, marks, marks].map(|len| vec![0; len]);
-    let mut levels = Levels { maze, stride, seen, odd, due, next, groups, level: 0, seed: 0, looked: 0, found: 0 };
-    levels.begin();
-    let bit = |words: &[u64], pos: Pos| words[(pos.col / 64 + 1) * stride + pos.row + 1] >> (pos.col % 64) & 1 == 1;
+    let (level, seed, looked, found) = (0, 0, 0, 0);
+    let mut levels = Levels { open, start, straight, stride, seen, odd, due, next, groups, level, seed, looked, found };
+    levels.begin(goal);
     loop {
         let before = levels.looked;
-        levels.sweep();
-        if bit(&levels.seen, maze.start) {
-            break;
+        dispatch!(vectors(), _ => levels.sweep());
+        if levels.has(&levels.seen, start) {
+            return Ok(Outcome::Settled(Some(levels)));
         }
         if levels.next.iter().all(|&due| due == 0) {
             return Ok(Outcome::Settled(None));
@@ -175,10 +233,4 @@ pub(super) fn shortest(maze: &Plain, patience: Patience, meter: &mut Meter) -> R
         levels.next.fill(0);
         levels.level += 1;
     }
-    let (straight, mut best) = (maze.start.distance(maze.goal), Best { moves: Vec::new(), unique: Some(true) });
-    walk::<1>(maze, &mut best, maze.start, straight + 2 * levels.level, |_, next, left| {
-        let is_odd = || (left + next.distance(maze.start)).wrapping_sub(straight) & 2 != 0;
-        shape.contains(next) && bit(&levels.seen, next) && bit(&levels.odd, next) == is_odd()
-    });
-    Ok(Outcome::Settled(Some(best)))
 }

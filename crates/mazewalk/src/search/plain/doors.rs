@@ -1,20 +1,13 @@
 //! The doors between a maze's rooms, with most dead ends filled, 64 rooms at a time.
 //!
-//! A route leaves a room by another door than it came in by, so a room with one door is on no route, unless it is an
-//! end. Shutting that door changes no route and no distance between the other rooms, and may leave the next room with
-//! one door. It is right to stop at any point. So the rooms are filled in bands that stay in the cache, each for a few
-//! rounds, and the doors from one band to the next stay as they are.
+//! It works as [`dead_ends`](super::dead_ends) says. The doors from one band to the next stay as they are, so the rooms on
+//! both sides of a door agree about it.
 
+use fearless_simd::dispatch;
+
+use super::dead_ends::{ROUNDS, in_bands, two_of};
 use crate::grid::{Plane, Pos};
-use crate::host::on_both;
-
-/// The rows of rooms that are filled together.
-const BAND: usize = if cfg!(test) { 7 } else { 64 };
-const ROUNDS: usize = 16;
-/// So many bytes take far longer to write than a thread does to start.
-const LARGE: usize = 1 << 17;
-/// The four bits of a room that has no door left. No door leads to it, so they are never read as doors.
-pub(super) const FILLED: u8 = 15;
+use crate::host::vectors;
 
 /// The bytes from one row of rooms to the next. An odd multiple of 16 spreads a column over the cache.
 pub(super) fn stride(open: &Plane) -> usize {
@@ -25,14 +18,14 @@ pub(super) fn stride(open: &Plane) -> usize {
 pub(super) fn of(open: &Plane, first: Pos, ends: [Pos; 2]) -> Vec<u8> {
     let (stride, rows) = (stride(open), open.shape().height.div_ceil(2));
     let mut bytes = vec![0; rows * stride];
-    let (upper, lower) = bytes.split_at_mut(rows / 2 * stride);
-    on_both([(0, upper), (rows / 2, lower)], rows * stride > LARGE, |(top, bytes)| {
-        let mut band = Band::new(stride / 32);
-        for (top, bytes) in (top..).step_by(BAND).zip(bytes.chunks_mut(BAND * stride)) {
+    in_bands(&mut bytes, stride, |band: &mut Band, top, bytes| {
+        dispatch!(vectors(), _ => {
             band.read(open, first, top..top + bytes.len() / stride, ends);
             band.fill();
-            bytes.chunks_mut(stride).enumerate().for_each(|(row, bytes)| band.write(row + 1, bytes));
-        }
+            for (row, bytes) in bytes.chunks_mut(stride).enumerate() {
+                band.write(row + 1, bytes);
+            }
+        });
     });
     bytes
 }
@@ -49,11 +42,9 @@ struct Band {
 }
 
 impl Band {
-    fn new(words: usize) -> Self {
-        Self { width: words + 1, ..Self::default() }
-    }
-
+    #[inline(always)]
     fn read(&mut self, open: &Plane, first: Pos, rows: std::ops::Range<usize>, ends: [Pos; 2]) {
+        self.width = stride(open) / 32 + 1;
         let (width, size) = (self.width, (rows.len() + 1) * self.width + 1);
         for (words, bits) in [(&mut self.right, 0), (&mut self.down, 0), (&mut self.spare, !0), (&mut self.dead, 0)] {
             words.clear();
@@ -76,6 +67,7 @@ impl Band {
         }
     }
 
+    #[inline(always)]
     fn fill(&mut self) {
         let Self { width, right, down, spare, dead } = self;
         let (width, len) = (*width, right.len() - 1 - *width);
@@ -83,8 +75,7 @@ impl Band {
             let (ups, downs, spare) = (&down[..len], &down[width..][..len], &spare[width..][..len]);
             let (rights, befores, found) = (&right[width..][..len], &right[width - 1..][..len], &mut dead[..len]);
             for at in 0..len {
-                let (up, down, right, left) = (ups[at], downs[at], rights[at], rights[at] << 1 | befores[at] >> 63);
-                found[at] = spare[at] & !(up & down | left & right | (up | down) & (left | right));
+                found[at] = spare[at] & !two_of([ups[at], rights[at], downs[at], rights[at] << 1 | befores[at] >> 63]);
             }
             let (here, after) = (&dead[..len], &dead[1..][..len]);
             for (at, right) in right[width..][..len].iter_mut().enumerate() {
@@ -96,12 +87,11 @@ impl Band {
         }
     }
 
+    #[inline(always)]
     fn write(&self, row: usize, bytes: &mut [u8]) {
         for (at, bytes) in (row * self.width + 1..).zip(bytes.as_chunks_mut::<32>().0) {
             let left = self.right[at] << 1 | self.right[at - 1] >> 63;
-            let sides = [self.down[at - self.width], self.right[at], self.down[at], left];
-            let filled = self.spare[at] & !sides.iter().fold(0, |any, side| any | side);
-            let sides = sides.map(|side| (side | filled).to_le_bytes());
+            let sides = [self.down[at - self.width], self.right[at], self.down[at], left].map(u64::to_le_bytes);
             for (eighth, four) in bytes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 *four =
                     (0..4).fold(0, |bits, side| bits | SPREAD[usize::from(sides[side][eighth])] << side).to_le_bytes();

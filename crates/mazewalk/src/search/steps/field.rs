@@ -12,7 +12,7 @@ use crate::grid::{Cell, Cells, Delta, Values};
 use crate::limits::{Meter, Progress, held};
 use crate::rules::{Game, Puzzle};
 
-pub(super) const HIGHEST_PRICE: u8 = 63;
+const HIGHEST_PRICE: u8 = 63;
 const FLOODED: u8 = 128;
 
 /// What floods of one game share.

@@ -3,12 +3,14 @@
 //!
 //! The array has a wall all round, so no step needs a test for the edge, and the inner loops have no branch that depends
 //! on the map. [`field`] floods from the goal, [`tour`] walks down one or several such floods, and [`breaks`] goes
-//! forward with the fewest broken walls for each cell. For costs alone, [`blocks`] needs no such array.
+//! forward with the fewest broken walls for each cell. For costs alone, [`tiles`] needs no such array.
 
-mod blocks;
 mod breaks;
 mod field;
 mod straight;
+#[cfg(test)]
+mod tests;
+mod tiles;
 mod tour;
 
 use super::Best;

@@ -54,7 +54,7 @@ pub(super) fn shortest(game: &Game, frame: &Frame, meter: &mut Meter) -> Result<
     let is_fit = stops.len() <= MOST_STOPS && 1 << stops.len() <= shape.cells() << 8 && stops.iter().all(is_open);
     let Some(terrain) = Terrain::of(game, frame).filter(|_| is_fit) else { return Ok(None) };
     if stops.is_empty()
-        && let Some(found) = super::blocks::shortest(game, &terrain, meter)?
+        && let Some(found) = super::tiles::shortest(game, &terrain, meter)?
     {
         return Ok(Some(found));
     }
