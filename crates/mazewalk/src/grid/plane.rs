@@ -2,7 +2,10 @@
 
 use std::hint::cold_path;
 
+use fearless_simd::dispatch;
+
 use super::{Pos, Shape};
+use crate::host::vectors;
 
 /// A set of cells. Each row starts a new word, column 0 in the lowest bit, and bits past the row's end are clear.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,7 +102,7 @@ impl Plane {
     }
 
     pub fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        dispatch!(vectors(), _ => self.words.iter().map(|word| word.count_ones() as usize).sum())
     }
 
     pub fn invert(&mut self) {

@@ -160,7 +160,7 @@ pub(super) fn cost(maze: &Maze, moves: &[u8]) -> Result<f64> {
     if !maze.game().is_priced() {
         return Ok(moves.len() as f64);
     }
-    search::replay(maze.game(), moves, |_| {}).map(search::approximate)
+    search::game::cost(maze.game(), moves).map(search::approximate)
 }
 
 /// What a style wrote, which is always UTF-8.

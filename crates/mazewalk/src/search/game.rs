@@ -9,7 +9,7 @@ use super::free_end::FreeEnd;
 use super::listing::{self, Listing};
 use super::octile::Octile;
 use super::plain::{Plain, layers};
-use super::space::{Explorer, Space};
+use super::space::{Cost, Explorer, Space, UNIT, exact};
 use super::{Atlas, Best, Lister, Selection, best, dense, frontier, one_way, steps};
 use crate::diagnostic::Result;
 use crate::grid::{Cell, Plane};
@@ -51,6 +51,11 @@ fn fewest_moves(game: &Game, atlas: &Atlas, meter: &mut Meter) -> Result<Option<
     Ok(best.filter(|best| game.lengths().contains(&best.moves.len())))
 }
 
+/// What some legal moves from the start cost.
+pub(crate) fn cost(game: &Game, moves: &[u8]) -> Result<Cost> {
+    game.landings(moves).map(|landing| if game.is_priced() { exact(landing.cost) } else { Ok(UNIT) }).sum()
+}
+
 /// Of several starts, the first two from which the cheapest route is as cheap as any. One start is not looked at.
 pub(crate) fn best_starts(game: &Game, starts: &[Cell], meter: &mut Meter) -> Result<Vec<Cell>> {
     if starts.len() < 2 {
@@ -65,7 +70,7 @@ pub(crate) fn best_starts(game: &Game, starts: &[Cell], meter: &mut Meter) -> Re
     for &start in starts {
         let game = game.starting_at(start)?;
         if let Some(best) = shortest(&game, &Atlas::default(), meter)? {
-            found.push((listing::replay(&game, &best.moves, |_| {})?, start));
+            found.push((cost(&game, &best.moves)?, start));
         }
     }
     let least = found.iter().map(|&(cost, _)| cost).min();

@@ -84,7 +84,7 @@ pub(super) fn count<P: Puzzle>(puzzle: &P, selection: Selection, meter: &mut Met
 }
 
 /// Walks a route, shows `visit` each state from the start on, and returns the cost.
-pub(crate) fn replay<P: Puzzle>(puzzle: &P, moves: &[u8], mut visit: impl FnMut(&P::State)) -> Result<Cost> {
+pub(super) fn replay<P: Puzzle>(puzzle: &P, moves: &[u8], mut visit: impl FnMut(&P::State)) -> Result<Cost> {
     let (mut state, mut cost) = (puzzle.start(), 0);
     visit(&state);
     for mv in moves.iter().map(|&mv| &puzzle.moves()[usize::from(mv)]) {

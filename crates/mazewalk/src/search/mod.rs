@@ -36,8 +36,7 @@ pub(crate) use atlas::Atlas;
 pub(crate) use best::Best;
 pub(crate) use distance::straight_distances;
 pub(crate) use lister::{Lister, Poll};
-use listing::Listing;
-pub(crate) use listing::replay;
+use listing::{Listing, replay};
 pub(crate) use space::approximate;
 
 use crate::error::Result;

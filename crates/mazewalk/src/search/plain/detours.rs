@@ -18,6 +18,9 @@ use crate::grid::{Plane, Pos};
 use crate::host::vectors;
 use crate::limits::{Meter, Progress};
 
+/// The rows whose words are fetched together.
+const AHEAD: usize = 16;
+
 /// How far the search goes before it gives up, in words looked at.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
@@ -103,11 +106,28 @@ impl<const LAYERED: bool> Levels<'_, LAYERED> {
                     // The first padded row is blank, and stands in where nothing lies further in.
                     let inner = [self.padded(layer, inner_row), self.padded(inner_layer, row)];
                     let inner = inner.map(|inner| if inner == padded { 0 } else { inner });
+                    if !LAYERED && row % AHEAD == 0 {
+                        self.fetch_ahead(row, padded);
+                    }
                     self.sweep_row(Row { line: layer * shape.height + row, padded, inner });
                 }
             }
         }
         self.looked += self.due.len() / 8;
+    }
+
+    /// Reads the words that the next rows are likely to need. They lie far apart, and each would wait for the one before.
+    #[inline(always)]
+    fn fetch_ahead(&self, row: usize, padded: usize) {
+        let rows =
+            if row < self.start.row { row..self.start.row.min(row + AHEAD) } else { row.saturating_sub(AHEAD)..row };
+        for (group, &due) in
+            self.due[padded * self.groups..][..self.groups].iter().enumerate().filter(|(_, due)| **due != 0)
+        {
+            for col in [due.trailing_zeros(), due.ilog2()].map(|index| 64 * group + index as usize) {
+                std::hint::black_box(rows.clone().fold(0, |all, row| all | self.open.line(row).get(col).unwrap_or(&0)));
+            }
+        }
     }
 
     #[inline(always)]
@@ -147,7 +167,8 @@ impl<const LAYERED: bool> Levels<'_, LAYERED> {
             let (at, had) = (first + col * stride, seen[first + col * stride]);
             let beside = had << 1 | had >> 1 | seen[at - stride] >> 63 | seen[at + stride] << 63;
             let (beside, free) = (beside | if LAYERED { seen[at - layer] | seen[at + layer] } else { 0 }, open & !had);
-            let gained = fill((std::mem::take(&mut seed) | beside | seen[at - 1] | seen[at + 1]) & free, free);
+            let seeds = (std::mem::take(&mut seed) | beside | seen[at - 1] | seen[at + 1]) & free;
+            let gained = if seeds == u64::MAX { seeds } else { fill(seeds, free) };
             seen[at] = had | gained;
             if is_odd {
                 odd[at] |= gained;

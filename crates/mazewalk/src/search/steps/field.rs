@@ -63,58 +63,48 @@ impl<'a> Terrain<'a> {
             }
         }
         let at = |cell: Cell| frame.at(frame.board.shape.pos(cell));
+        // The cells whose neighbours are still to be looked at, by their tolls. `fresh` has those found in one step.
         let highest = self.prices.as_ref().map_or(1, |(_, table)| table.iter().copied().max().unwrap_or(1));
-        let mut flood = Flood {
-            bytes,
-            waiting: Vec::new(),
-            room: 0,
-            lens: [0; 64],
-            mask: usize::from(highest + 1).next_power_of_two() - 1,
-        };
-        flood.make_room(seeds.len());
-        for seed in seeds.iter().map(|&seed| at(seed)) {
-            let price = usize::from(flood.bytes[seed as usize]);
-            (flood.bytes[seed as usize], flood.waiting[price * flood.room + flood.lens[price]]) =
-                (FLOODED | price as u8, seed);
-            flood.lens[price] += 1;
-        }
+        let mut buckets = vec![Vec::new(); usize::from(highest + 1).next_power_of_two()];
+        let (mut fresh, mask): (Vec<u32>, _) = (seeds.iter().map(|&seed| at(seed)).collect(), buckets.len() - 1);
+        fresh.iter().for_each(|&seed| bytes[seed as usize] |= FLOODED);
         let has_corners = self.corners.iter().any(|&(_, needed)| needed > 0);
-        let advance = match (frame.steps.len(), self.prices.is_some(), has_corners) {
-            (4, false, _) => Flood::advance::<4, false, false>,
-            (4, true, _) => Flood::advance::<4, true, false>,
-            (6, false, _) => Flood::advance::<6, false, false>,
-            (8, false, false) => Flood::advance::<8, false, false>,
+        let advance: Advance = match (frame.steps.len(), self.prices.is_some(), has_corners) {
+            (4, _, false) => advance::<4, false>,
+            (6, _, false) => advance::<6, false>,
+            (8, _, false) => advance::<8, false>,
             (8, false, true) if self.corners[..].iter().all(|&(_, needed)| needed != 1) && frame.row > 2 => {
-                Flood::advance_strictly
+                advance_strictly
             }
-            _ => Flood::advance::<0, true, true>,
+            _ => advance::<0, true>,
         };
-        let (mut ring, mut toll, mut done) = (Vec::new(), 1, 0);
-        while until.is_none_or(|cell| flood.bytes[at(cell) as usize] < FLOODED)
-            && flood.lens[..=flood.mask].iter().any(|&len| len > 0)
-        {
-            let bucket = toll & flood.mask;
+        let (until, mut count, mut waiting, mut toll, mut done) = (until.map(at), fresh.len(), 0, 0, 0);
+        while waiting + count > 0 && until.is_none_or(|cell| bytes[cell as usize] < FLOODED) {
+            match self.prices {
+                Some(_) => {
+                    fresh[..count].iter().for_each(|&cell| buckets[usize::from(bytes[cell as usize]) & mask].push(cell))
+                }
+                None => buckets[(toll + 1) & mask].extend_from_slice(&fresh[..count]),
+            }
+            toll += 1;
+            let ring = &mut buckets[toll & mask];
+            (waiting, done) = (waiting + count - ring.len(), done + ring.len());
+            if fresh.len() < ring.len() * frame.steps.len() {
+                fresh.resize(ring.len() * frame.steps.len(), 0);
+            }
+            count = if ring.is_empty() { 0 } else { advance(&mut bytes, ring, &mut fresh, toll as u8, self) };
             ring.clear();
-            ring.extend_from_slice(&flood.waiting[bucket * flood.room..][..std::mem::take(&mut flood.lens[bucket])]);
-            flood.make_room(ring.len() * frame.steps.len());
-            advance(&mut flood, &ring, toll, self);
-            (toll, done) = (toll + 1, done + ring.len());
-            if meter.due(ring.len() / 4 + 1) {
-                meter.check(Progress::new(done, "cells reached"), others + frame.len + held(&flood.waiting))?;
+            if meter.due(count / 4 + 1) {
+                let lists = buckets.iter().chain([&fresh]).map(held).sum::<usize>();
+                meter.check(Progress::new(done, "cells reached"), others + frame.len + lists)?;
             }
         }
-        Ok(Field(flood.bytes))
+        Ok(Field(bytes))
     }
 }
 
-struct Flood {
-    bytes: Vec<u8>,
-    /// The cells whose neighbours are still to be looked at, in buckets of `room` places by their tolls.
-    waiting: Vec<u32>,
-    room: usize,
-    lens: [usize; 64],
-    mask: usize,
-}
+/// Looks round each cell of a ring, which all have one toll, and lists the new cells. Returns their number.
+type Advance = fn(bytes: &mut [u8], ring: &[u32], fresh: &mut [u32], toll: u8, terrain: &Terrain) -> usize;
 
 /// Gives a cell its toll if it has none and `may`, and tells whether it was new.
 #[inline(always)]
@@ -124,78 +114,52 @@ fn enter(byte: &mut u8, may: bool, toll: u8) -> usize {
     usize::from(is_new)
 }
 
-impl Flood {
-    fn make_room(&mut self, more: usize) {
-        let needed = self.lens[..=self.mask].iter().max().unwrap_or(&0) + more + 1;
-        if needed > self.room {
-            let (room, mut waiting) = (2 * needed, vec![0; 2 * needed * (self.mask + 1)]);
-            for (bucket, &len) in self.lens[..=self.mask].iter().enumerate() {
-                waiting[bucket * room..][..len].copy_from_slice(&self.waiting[bucket * self.room..][..len]);
-            }
-            (self.room, self.waiting) = (room, waiting);
+/// For `MOVES` moves, or with 0 any number.
+fn advance<const MOVES: usize, const CORNERS: bool>(
+    bytes: &mut [u8],
+    ring: &[u32],
+    fresh: &mut [u32],
+    toll: u8,
+    terrain: &Terrain,
+) -> usize {
+    let fixed: [u32; MOVES] = std::array::from_fn(|mv| terrain.frame.steps[mv]);
+    let (steps, mut end) = (if MOVES > 0 { &fixed[..] } else { &terrain.frame.steps }, 0);
+    for &cell in ring {
+        for (mv, step) in steps.iter().enumerate() {
+            let next = cell.wrapping_add(*step);
+            let may = !CORNERS || passes(bytes, cell, terrain.corners[mv]);
+            let byte = &mut bytes[next as usize];
+            fresh[end] = next;
+            end += enter(byte, may, toll.wrapping_add(*byte));
         }
     }
+    end
+}
 
-    /// Looks round each cell of one toll. There are `MOVES` moves, or with 0 any number.
-    fn advance<const MOVES: usize, const PRICED: bool, const CORNERS: bool>(
-        &mut self,
-        ring: &[u32],
-        toll: usize,
-        terrain: &Terrain,
-    ) {
-        let fixed: [u32; MOVES] = std::array::from_fn(|mv| terrain.frame.steps[mv]);
-        let steps = if MOVES > 0 { &fixed[..] } else { &terrain.frame.steps };
-        let (bytes, waiting, room, mask) = (&mut self.bytes[..], &mut self.waiting[..], self.room, self.mask & 63);
-        let mut ends: [usize; 64] =
-            std::array::from_fn(|bucket| if PRICED && bucket <= mask { bucket * room + self.lens[bucket] } else { 0 });
-        let (only, mut end) = ((toll + 1) & mask, ((toll + 1) & mask) * room + self.lens[(toll + 1) & mask]);
-        for &cell in ring {
-            for (mv, step) in steps.iter().enumerate() {
-                let next = cell.wrapping_add(*step);
-                let may = !CORNERS || passes(bytes, cell, terrain.corners[mv]);
-                let byte = &mut bytes[next as usize];
-                if PRICED {
-                    let sum = toll + usize::from(*byte);
-                    waiting[ends[sum & mask]] = next;
-                    ends[sum & mask] += enter(byte, may, sum as u8);
-                } else {
-                    waiting[end] = next;
-                    end += enter(byte, may, (toll + 1) as u8);
-                }
-            }
-        }
-        match PRICED {
-            true => (0..=mask).for_each(|bucket| self.lens[bucket] = ends[bucket] - bucket * room),
-            false => self.lens[only] = end - only * room,
-        }
+/// For the eight moves of a flat map with no prices, where a diagonal needs both cells beside it.
+fn advance_strictly(bytes: &mut [u8], ring: &[u32], fresh: &mut [u32], toll: u8, terrain: &Terrain) -> usize {
+    let (row, mark, mut end) = (terrain.frame.row, toll.wrapping_add(1), 0);
+    for &cell in ring {
+        let (corner, out) = (cell as usize - row - 1, &mut fresh[end..end + 8]);
+        let (above, rest) = bytes[corner..corner + 2 * row + 3].split_at_mut(row);
+        let (level, below) = rest.split_at_mut(row);
+        let [up, left, right, down] = [above[1] != 0, level[0] != 0, level[2] != 0, below[1] != 0];
+        let mut count = 0;
+        let mut visit = |byte: &mut u8, may: bool, offset: usize| {
+            out[count & 7] = (corner + offset) as u32;
+            count += enter(byte, may, mark);
+        };
+        visit(&mut above[0], up & left, 0);
+        visit(&mut above[1], true, 1);
+        visit(&mut above[2], up & right, 2);
+        visit(&mut level[0], true, row);
+        visit(&mut level[2], true, row + 2);
+        visit(&mut below[0], down & left, 2 * row);
+        visit(&mut below[1], true, 2 * row + 1);
+        visit(&mut below[2], down & right, 2 * row + 2);
+        end += count;
     }
-
-    /// The same for the eight moves of a flat map with no prices, where a diagonal needs both cells beside it.
-    fn advance_strictly(&mut self, ring: &[u32], toll: usize, terrain: &Terrain) {
-        let (row, only, mark) = (terrain.frame.row, (toll + 1) & self.mask, (toll + 1) as u8);
-        let (bytes, waiting, mut end) = (&mut self.bytes[..], &mut self.waiting[only * self.room..], self.lens[only]);
-        for &cell in ring {
-            let (corner, out) = (cell as usize - row - 1, &mut waiting[end..end + 8]);
-            let (above, rest) = bytes[corner..corner + 2 * row + 3].split_at_mut(row);
-            let (level, below) = rest.split_at_mut(row);
-            let [up, left, right, down] = [above[1] != 0, level[0] != 0, level[2] != 0, below[1] != 0];
-            let mut count = 0;
-            let mut visit = |byte: &mut u8, may: bool, offset: usize| {
-                out[count & 7] = (corner + offset) as u32;
-                count += enter(byte, may, mark);
-            };
-            visit(&mut above[0], up & left, 0);
-            visit(&mut above[1], true, 1);
-            visit(&mut above[2], up & right, 2);
-            visit(&mut level[0], true, row);
-            visit(&mut level[2], true, row + 2);
-            visit(&mut below[0], down & left, 2 * row);
-            visit(&mut below[1], true, 2 * row + 1);
-            visit(&mut below[2], down & right, 2 * row + 2);
-            end += count;
-        }
-        self.lens[only] = end;
-    }
+    end
 }
 
 /// Whether enough of the cells beside a move are open.

@@ -44,6 +44,18 @@ fn tiles_agree_with_the_general_search() {
 }
 
 #[test]
+fn a_long_corridor_is_handed_over_to_the_flood_of_bytes() {
+    let (side, meter) = (201, &mut Meter::new(&Limits::default()));
+    let is_open = |row: usize, col: usize| col.is_multiple_of(2) || row == (col / 2 + 1) % 2 * (side - 1);
+    let bytes: Vec<u8> =
+        (0..side * side).map(|at| if is_open(at / side, at % side) { b"ab"[at % 7 % 2] } else { b'#' }).collect();
+    let maze = told(&bytes, &[side, side], [&[0, 0], &[side - 1, side - 1]], "wasd", &[("cost", "a=7")]);
+    let (game, frame) = (maze.game(), Frame::of(maze.game()).unwrap());
+    assert_eq!(tiles::shortest(game, &Terrain::of(game, &frame).unwrap(), meter).unwrap(), None);
+    assert_eq!(shortest(game, meter).unwrap(), Some(best::first_cheapest(game, meter).unwrap()));
+}
+
+#[test]
 fn limits_stop_the_search_by_tiles() {
     let maze = told(&[b'a'; 400 * 400], &[400, 400], [&[0, 0], &[399, 399]], "wasd", &[("cost", "a=9")]);
     assert_eq!(maze.solve(&Limits::default()).unwrap().unwrap().cost(), 9.0 * 798.0);

@@ -5,7 +5,8 @@
 //! by. The walk from the start takes the first of those sides, and the route is the only one unless some cell had two.
 //!
 //! The map is cut into square tiles, with a vector for each bit of what the cells hold. Only the tiles at the fire's edge
-//! are awake and take part in a tick. Of the others, three bits a cell are kept.
+//! are awake and take part in a tick. Of the others, three bits a cell are kept. In corridors a tile has few cells alight
+//! at a time, and there this search soon gives way to the one in [`field`](super::field).
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
@@ -21,6 +22,13 @@ use crate::search::Best;
 /// The bits of a cell's clock.
 const CLOCK: usize = 4;
 const HIGHEST_PRICE: u8 = 1 << CLOCK;
+
+/// The time that each takes, roughly: a tick of one tile, waking a tile, and one cell in the other search.
+const TICK: usize = 2;
+const WAKING: usize = 128;
+const CELL: usize = 3;
+/// How far this search may fall behind the other.
+const PATIENCE: usize = 1 << 16;
 
 const SIDE: usize = 16;
 /// A bit for each cell of a tile, row by row, with column 0 lowest.
@@ -82,6 +90,9 @@ struct Fire<'a, S: Simd> {
     watched: Vec<u8>,
     /// and the bits of its cells' codes.
     codes: Vec<[Bits; 3]>,
+    /// The work so far, and the cells of the sleeping tiles that have caught.
+    work: usize,
+    gained: usize,
 }
 
 impl<S: Simd> Fire<'_, S> {
@@ -122,6 +133,7 @@ impl<S: Simd> Fire<'_, S> {
         let (none, clock) = (load(simd, &NONE), clock.each_ref().map(|bits| load(simd, bits)));
         self.slots[at] = self.sparks.len() as u32;
         self.sparks.push(NONE);
+        self.work += WAKING;
         self.awake.push_mut(Tile { at, fresh, burning: none, clock, caught: [none; 4] })
     }
 
@@ -138,6 +150,7 @@ impl<S: Simd> Fire<'_, S> {
             }
             later |= cells;
         }
+        self.gained += usize::from(later.count_ones().reduce_sum());
         for (kept, new) in self.codes[at].iter_mut().zip(codes) {
             *kept = (load(simd, kept) | new).to_array();
         }
@@ -186,9 +199,10 @@ impl<S: Simd> Fire<'_, S> {
         &list[..count]
     }
 
-    /// Lets the fire run until `start` has burnt, and tells whether it did. `memory` is what the sleeping tiles take.
+    /// Lets the fire run until `start` has burnt, and tells whether it did, unless it gives up. `memory` is what the
+    /// sleeping tiles take.
     #[inline(always)]
-    fn spread(&mut self, start: Pos, memory: usize, meter: &mut Meter) -> Result<bool> {
+    fn spread(&mut self, start: Pos, memory: usize, meter: &mut Meter) -> Result<Option<bool>> {
         let (mut list, mut ticks) = (vec![0; self.awake.len()], 0);
         while !self.awake.is_empty() {
             for &at in self.burn(&mut list) {
@@ -205,14 +219,17 @@ impl<S: Simd> Fire<'_, S> {
             }
             if is_over {
                 (0..self.awake.len()).rev().for_each(|number| self.put_to_sleep(number));
-                return Ok(true);
+                return Ok(Some(true));
             }
-            ticks += 1;
+            (ticks, self.work) = (ticks + 1, self.work + TICK * self.awake.len());
+            if self.work > CELL * (self.gained + SIDE * SIDE * self.awake.len()) + PATIENCE {
+                return Ok(None);
+            }
             if meter.due(self.awake.len() / 2 + 1) {
                 meter.check(Progress::new(ticks, "units of cost"), memory + held(&self.awake))?;
             }
         }
-        Ok(false)
+        Ok(Some(false))
     }
 
     fn light_goals(&mut self) {
@@ -243,14 +260,14 @@ fn holds(bits: &Bits, pos: Pos) -> bool {
     bits[pos.row % SIDE] >> (pos.col % SIDE) & 1 == 1
 }
 
-/// The outer `None` is for a game that is not of this kind.
+/// The outer `None` is for a game that is not of this kind, or whose ways wind too much.
 pub(super) fn shortest(game: &Game, terrain: &Terrain, meter: &mut Meter) -> Result<Option<Option<Best>>> {
     let (board, sides) = (game.board(), game.sides());
     let (Some((values, prices)), Some(sides)) = (&terrain.prices, sides) else { return Ok(None) };
     if board.shape.layers > 1 || board.goals.is_empty() || prices.iter().any(|&price| price > HIGHEST_PRICE) {
         return Ok(None);
     }
-    dispatch!(vectors(), simd => search(simd, board, values, prices, sides, meter)).map(Some)
+    dispatch!(vectors(), simd => search(simd, board, values, prices, sides, meter))
 }
 
 #[inline(always)]
@@ -261,7 +278,7 @@ fn search<S: Simd>(
     prices: &[u8; 256],
     sides: [Side; 4],
     meter: &mut Meter,
-) -> Result<Option<Best>> {
+) -> Result<Option<Option<Best>>> {
     let (shape, mut pos) = (board.shape, board.shape.pos(board.starts[0]));
     let (columns, stride) = (shape.width.div_ceil(SIDE), shape.height.div_ceil(SIDE) + 1);
     let tiles = (columns + 2) * stride;
@@ -270,13 +287,15 @@ fn search<S: Simd>(
     let clock = |price: u8| (0..CLOCK).map(|bit| u64::from(price.wrapping_neg() >> bit & 1) << (SIDE * bit)).sum();
     let (slots, watched, codes) = (vec![0; tiles], vec![0; tiles], vec![[NONE; 3]; tiles]);
     let (clocks, awake, sparks) = (prices.map(clock), Vec::new(), vec![NONE]);
-    let mut fire = Fire { simd, board, values, clocks, sides, stride, awake, sparks, slots, watched, codes };
+    let mut fire =
+        Fire { simd, board, values, clocks, sides, stride, awake, sparks, slots, watched, codes, work: 0, gained: 0 };
     for at in (1..=columns).flat_map(|column| column * stride..(column + 1) * stride - 1) {
         SIDES.into_iter().zip(fire.around(at)).for_each(|(side, near)| fire.watched[near] |= side.opposite().bit());
     }
     fire.light_goals();
-    if !fire.spread(pos, memory, meter)? {
-        return Ok(None);
+    let has_route = fire.spread(pos, memory, meter)?;
+    if has_route != Some(true) {
+        return Ok(has_route.map(|_| None));
     }
     let (mut moves, mut is_tied) = (Vec::new(), false);
     while !board.is_goal(shape.cell(pos)) {
@@ -287,5 +306,5 @@ fn search<S: Simd>(
         pos = shape.locate(sides[mv].delta().beyond(pos)).expect("the fire came from a cell");
         moves.push(mv as u8);
     }
-    Ok(Some(Best { moves, unique: Some(!is_tied) }))
+    Ok(Some(Some(Best { moves, unique: Some(!is_tied) })))
 }

@@ -29,15 +29,16 @@ impl Walk<'_> {
         self.terrain.price(self.game.board().shape.cell(pos))
     }
 
-    /// The cost from a cell that a flood has reached to its seed.
-    fn descend(&self, field: &Field, mut pos: Pos) -> i64 {
-        let (moves, mut cost) = (0..self.game.moves().len(), 0);
-        let is_down =
-            |pos: Pos, mv: usize| field.rise(&self.terrain, self.terrain.frame.at(pos), mv) == Some(-self.price(pos));
-        while let Some(next) = moves.clone().find(|&mv| is_down(pos, mv)).and_then(|mv| self.after(pos, mv)) {
-            (pos, cost) = (next, cost + self.price(next));
-        }
-        cost
+    /// The first cheapest way to the seeds, from a cell that a flood has reached: each move, the cell that it ends on, and
+    /// whether another move is as good.
+    fn descend(&self, field: &Field, mut pos: Pos) -> impl Iterator<Item = (usize, Pos, bool)> {
+        std::iter::from_fn(move || {
+            let (at, fall) = (self.terrain.frame.at(pos), Some(-self.price(pos)));
+            let mut downs = (0..self.game.moves().len()).filter(|&mv| field.rise(&self.terrain, at, mv) == fall);
+            let mv = downs.next()?;
+            pos = self.after(pos, mv)?;
+            Some((mv, pos, downs.next().is_some()))
+        })
     }
 }
 
@@ -67,7 +68,14 @@ pub(super) fn shortest(game: &Game, frame: &Frame, meter: &mut Meter) -> Result<
         }
         fields.push(field);
     }
-    let costs_from = |pos: Pos| fields.iter().map(|field| walk.descend(field, pos)).collect::<Vec<i64>>();
+    if let ([], [field]) = (&stops[..], &fields[..]) {
+        let mut is_tied = false;
+        let steps = walk.descend(field, start).inspect(|&(.., has_rival)| is_tied |= has_rival);
+        let moves = steps.map(|(mv, ..)| mv as u8).collect();
+        return Ok(Some(Some(Best { moves, unique: Some(!is_tied) })));
+    }
+    let cost = |field: &Field, pos: Pos| walk.descend(field, pos).map(|(_, pos, _)| walk.price(pos)).sum();
+    let costs_from = |pos: Pos| fields.iter().map(|field| cost(field, pos)).collect::<Vec<i64>>();
     let (count, between): (_, Vec<_>) = (stops.len(), stops.iter().map(|&stop| costs_from(shape.pos(stop))).collect());
     meter.check(Progress::new(0, "orders tried"), fields.len() * frame.len + ((count * size_of::<i64>()) << count))?;
     // For each set of stops ahead and each stop that the walker stands on, what is left to pay.
