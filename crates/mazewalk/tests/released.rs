@@ -75,6 +75,17 @@ fn a_reading_repeats_itself() -> mazewalk::Result<()> {
 }
 
 #[test]
+fn another_reading_can_be_taken() -> mazewalk::Result<()> {
+    let (source, limits) = (Source::bytes("0001\n1101\n1100\n1110\n"), Limits::default());
+    let maze = Maze::load(&source, &Options::new())?;
+    let others: &[Reading] = maze.other_readings();
+    let options = others[0].choices().iter().try_fold(Options::new(), |all, one| all.with(one.option, &one.value))?;
+    let keys = |maze: &Maze| maze.solve(&limits).map(|route| route.map(|route| route.moves()));
+    assert_ne!(keys(&Maze::load(&source, &options)?)?, keys(&maze)?);
+    Ok(())
+}
+
+#[test]
 fn errors_match_by_variant_and_by_string() {
     let message = |outcome: mazewalk::Result<Maze>| match outcome {
         Err(Error::Invalid(message)) => message,

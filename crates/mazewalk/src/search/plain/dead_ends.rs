@@ -10,7 +10,7 @@ use crate::grid::{Plane, Pos};
 use crate::host::{on_both, vectors};
 
 /// The rows that are filled together.
-const BAND: usize = if cfg!(test) { 7 } else { 48 };
+const BAND: usize = if cfg!(test) { 7 } else { 96 };
 /// Each round gains less than the one before. After so many, it costs about what it saves.
 pub(super) const ROUNDS: usize = 32;
 /// So many bytes take far longer to write than a thread does to start.

@@ -21,6 +21,8 @@ use crate::limits::{Meter, Progress, held};
 use crate::search::Best;
 
 const EVEN: u64 = 0x5555_5555_5555_5555;
+/// The rooms of so wide a ring are first read in a loop of their own, in which the cache fetches many at once.
+const WIDE: usize = 8;
 
 /// Beside the sides that lead on from a room: this arrival is to be looked at again, once its ring is done.
 const AGAIN: u8 = 16;
@@ -101,6 +103,9 @@ impl Rooms {
         while len > 0 && !has_met {
             if next.len() < 4 * len {
                 next.resize(4 * len, 0);
+            }
+            if len >= WIDE {
+                std::hint::black_box(listed[..len].iter().fold(0, |all, &arrival| all | bytes[arrival as usize / 8]));
             }
             // Those for `again` gather at the front of the ring, so that no branch depends on the map.
             let (ring, places, mut kept, mut end) = (&mut listed[..len], &mut next[..], 0, 0);
