@@ -51,15 +51,25 @@ impl Band {
             words.resize(size, bits);
         }
         let line = |row: usize| if row < open.shape().height { open.line(row) } else { &[] };
-        let word = |line: &[u64], at: usize| line.get(at).copied().unwrap_or(0);
+        // At a bit a cell: a row with a blank word after it, and its rooms that have a door to the right and below.
+        let [mut here, mut right, mut down] = [1, 0, 0].map(|more| vec![0; 2 * (width - 1) + more]);
         for row in usize::from(rows.start == 0)..=rows.len() {
-            let [here, near, far] = [0, 1, 2].map(|by| line(2 * (rows.start + row - 1) + first.row + by));
-            for (at, &rooms) in here.iter().enumerate() {
-                let after = word(here, at + 1);
-                let right = rooms & (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62);
-                let down = rooms & word(near, at) & word(far, at);
-                self.right[row * width + 1 + at / 2] |= even_bits(right >> first.col) << (at % 2 * 32);
-                self.down[row * width + 1 + at / 2] |= even_bits(down >> first.col) << (at % 2 * 32);
+            let [rooms, near, far] = [0, 1, 2].map(|by| line(2 * (rows.start + row - 1) + first.row + by));
+            if far.is_empty() {
+                here.fill(0);
+                down.fill(0);
+            }
+            here[..rooms.len()].copy_from_slice(rooms);
+            for (right, (rooms, after)) in right.iter_mut().zip(here.iter().zip(&here[1..])) {
+                *right = rooms & (rooms >> 1 | after << 63) & (rooms >> 2 | after << 62);
+            }
+            for (down, (rooms, (near, far))) in down.iter_mut().zip(rooms.iter().zip(near.iter().zip(far))) {
+                *down = rooms & near & far;
+            }
+            for (doors, spread) in [(&mut self.right, &right), (&mut self.down, &down)] {
+                for (doors, [low, high]) in doors[row * width + 1..].iter_mut().zip(spread.as_chunks().0) {
+                    *doors = even_bits(low >> first.col) | even_bits(high >> first.col) << 32;
+                }
             }
         }
         for end in ends.into_iter().filter(|end| rows.contains(&end.row)) {
@@ -89,29 +99,29 @@ impl Band {
 
     #[inline(always)]
     fn write(&self, row: usize, bytes: &mut [u8]) {
-        for (at, bytes) in (row * self.width + 1..).zip(bytes.as_chunks_mut::<32>().0) {
-            let left = self.right[at] << 1 | self.right[at - 1] >> 63;
-            let sides = [self.down[at - self.width], self.right[at], self.down[at], left].map(u64::to_le_bytes);
-            for (eighth, four) in bytes.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                *four =
-                    (0..4).fold(0, |bits, side| bits | SPREAD[usize::from(sides[side][eighth])] << side).to_le_bytes();
+        let (first, len) = (row * self.width + 1, self.width - 1);
+        let all = &mut bytes.as_chunks_mut::<32>().0[..len];
+        let [ups, downs] = [first - self.width, first].map(|first| &self.down[first..][..len]);
+        let [befores, rights] = [first - 1, first].map(|first| &self.right[first..][..len]);
+        for at in 0..len {
+            let sides = [ups[at], rights[at], downs[at], rights[at] << 1 | befores[at] >> 63];
+            for (quarter, bytes) in all[at].as_chunks_mut().0.iter_mut().enumerate() {
+                let spread = |side: usize| four_apart(sides[side] >> (16 * quarter)) << side;
+                *bytes = (spread(0) | spread(1) | spread(2) | spread(3)).to_le_bytes();
             }
         }
     }
 }
 
-/// Each byte with its bits four places apart.
-static SPREAD: [u32; 256] = {
-    let (mut spread, mut byte) = ([0; 256], 1);
-    while byte < 256 {
-        spread[byte] = spread[byte / 2] << 4 | byte as u32 & 1;
-        byte += 1;
-    }
-    spread
-};
+/// The lowest 16 bits, four places apart.
+#[inline(always)]
+fn four_apart(word: u64) -> u64 {
+    const MASKS: [u64; 4] = [0xff_0000_00ff, 0x000f_000f_000f_000f, 0x0303_0303_0303_0303, 0x1111_1111_1111_1111];
+    (0..4).fold(word & 0xffff, |bits, stage| (bits | bits << (24 >> stage)) & MASKS[stage])
+}
 
 /// Every second bit, moved together.
-#[inline]
+#[inline(always)]
 fn even_bits(word: u64) -> u64 {
     const MASKS: [u64; 5] =
         [0x3333_3333_3333_3333, 0x0f0f_0f0f_0f0f_0f0f, 0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff, 0xffff_ffff];

@@ -8,6 +8,7 @@
 mod cells;
 mod dead_ends;
 mod detours;
+mod direct;
 mod doors;
 mod exits;
 mod flood;
@@ -46,8 +47,8 @@ impl<'a> Plain<'a> {
     }
 
     pub fn shortest(&self, atlas: &Atlas, meter: &mut Meter) -> Result<Option<Best>> {
-        if self.start == self.goal {
-            return Ok(Some(Best { moves: Vec::new(), unique: Some(true) }));
+        if let Some(best) = direct::shortest(self) {
+            return Ok(Some(best));
         }
         if let Some(lattice) = Lattice::of(self) {
             return rooms::shortest(self, lattice, meter);

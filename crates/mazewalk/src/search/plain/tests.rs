@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::detours::{Outcome, Patience};
 use super::rooms::{self, Lattice};
-use super::{Plain, cells, layers};
+use super::{Plain, cells, direct, layers};
 use crate::limits::Meter;
 use crate::search::{Atlas, best};
 use crate::{Error, Limits, Maze, Options, Pos, Source};
@@ -66,7 +66,7 @@ fn reached(maze: &Maze) -> Vec<Pos> {
 #[test]
 fn every_method_agrees_with_the_general_search() {
     let (mut dice, meter) = (ChaCha8Rng::seed_from_u64(6), &mut Meter::new(&Limits::default()));
-    let (mut outcomes, mut lattices) = ([0; 3], 0);
+    let (mut outcomes, mut lattices, mut directs) = ([0; 3], 0, [0; 2]);
     for round in 0..4000 {
         let (height, width) = match round % 40 {
             0..2 => (dice.random_range(1..7), [4095, 4096, 4097, 4200, 8200][dice.random_range(0..5)]),
@@ -81,6 +81,7 @@ fn every_method_agrees_with_the_general_search() {
         if plain.start == plain.goal {
             continue;
         }
+        direct::shortest(&plain).into_iter().for_each(|best| directs[usize::from(best.unique == Some(true))] += 1);
         assert_eq!(cells::shortest(&plain, meter).unwrap(), expected, "cells, round {round}");
         let Outcome::Settled(found) = plain.by_detours(ENDLESS, meter).unwrap() else { panic!("gave up") };
         assert_eq!(found, expected, "detours, round {round}");
@@ -91,6 +92,7 @@ fn every_method_agrees_with_the_general_search() {
         outcomes[expected.map_or(0, |best| 1 + usize::from(best.unique == Some(true)))] += 1;
     }
     assert!(lattices > 200 && outcomes.iter().all(|&count| count > 100), "{lattices} {outcomes:?}");
+    assert!(directs.iter().all(|&count| count > 100), "{directs:?}");
 }
 
 #[test]
