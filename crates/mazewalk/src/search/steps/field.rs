@@ -70,13 +70,14 @@ impl<'a> Terrain<'a> {
         fresh.iter().for_each(|&seed| bytes[seed as usize] |= FLOODED);
         let has_corners = self.corners.iter().any(|&(_, needed)| needed > 0);
         let advance: Advance = match (frame.steps.len(), self.prices.is_some(), has_corners) {
-            (4, _, false) => advance::<4, false>,
-            (6, _, false) => advance::<6, false>,
-            (8, _, false) => advance::<8, false>,
+            (4, false, false) => advance::<4, false, false>,
+            (4, true, false) => advance::<4, true, false>,
+            (6, false, false) => advance::<6, false, false>,
+            (8, false, false) => advance::<8, false, false>,
             (8, false, true) if self.corners[..].iter().all(|&(_, needed)| needed != 1) && frame.row > 2 => {
                 advance_strictly
             }
-            _ => advance::<0, true>,
+            _ => advance::<0, true, true>,
         };
         let (until, mut count, mut waiting, mut toll, mut done) = (until.map(at), fresh.len(), 0, 0, 0);
         while waiting + count > 0 && until.is_none_or(|cell| bytes[cell as usize] < FLOODED) {
@@ -115,7 +116,7 @@ fn enter(byte: &mut u8, may: bool, toll: u8) -> usize {
 }
 
 /// For `MOVES` moves, or with 0 any number.
-fn advance<const MOVES: usize, const CORNERS: bool>(
+fn advance<const MOVES: usize, const PRICED: bool, const CORNERS: bool>(
     bytes: &mut [u8],
     ring: &[u32],
     fresh: &mut [u32],
@@ -130,7 +131,7 @@ fn advance<const MOVES: usize, const CORNERS: bool>(
             let may = !CORNERS || passes(bytes, cell, terrain.corners[mv]);
             let byte = &mut bytes[next as usize];
             fresh[end] = next;
-            end += enter(byte, may, toll.wrapping_add(*byte));
+            end += enter(byte, may, toll.wrapping_add(if PRICED { *byte } else { 1 }));
         }
     }
     end
